@@ -1,0 +1,32 @@
+# Each part keeps its own rules in a rules.mk, and adds them to the targets below.
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := help
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+BUILD := $(CURDIR)/build
+DIST := $(CURDIR)/dist
+# What every binding is compiled from.
+CORE_SOURCES := Cargo.toml Cargo.lock core/Cargo.toml $(shell find core/src -type f)
+
+.PHONY: help demo test lint dist test-packaging test-oracles clean
+help:
+	@echo 'make demo            build every binding and show it at work'
+	@echo 'make test            run every test, linter and type checker'
+	@echo 'make dist            write the packages to dist/'
+	@echo 'make test-packaging  install the packages in every supported runtime and bundler'
+	@echo "make test-oracles    test against every provider's own code"
+	@echo 'make bench           time the packages beside their peers'
+	@echo 'make timing          look for a timing leak'
+	@echo 'make fuzz            run each fuzz target for five minutes'
+	@echo 'make drills          run the delivery, rotation, migration and volume drills'
+
+test: lint
+
+clean:
+	rm -rf build dist target
+
+include tools/rules.mk
+include $(sort $(wildcard core/rules.mk cli/rules.mk bindings-*/rules.mk bindings-c/*/rules.mk))
+include $(sort $(wildcard examples/rules.mk tests/*/rules.mk))

@@ -1,0 +1,36 @@
+# Tools that several parts share, and the checks that span the whole tree.
+
+REQUIRE := $(CURDIR)/tools/require
+# $(call venv,FOLDER,REQUIREMENTS) makes a virtual environment. Make FOLDER/.ready its target.
+venv = $(UV) venv -q --clear --python $(BUILD)/uv/bin/python $(1) \
+	&& $(UV) pip install -q --python $(1)/bin/python -r $(2) && touch $(1)/.ready
+
+UV := $(BUILD)/uv/bin/uv
+$(UV):
+	$(REQUIRE) python3:python3 'python3 -m ensurepip --version:python3-venv'
+	python3 -m venv $(BUILD)/uv
+	$(BUILD)/uv/bin/pip install -q uv
+
+# Python's build tools, linters, and all that the tests import.
+VENV := $(BUILD)/venv
+PYTHON := $(VENV)/bin/python
+$(VENV)/.ready: tools/requirements.txt | $(UV)
+	test -d $(VENV) || $(UV) venv -q --python $(BUILD)/uv/bin/python $(VENV)
+	$(UV) pip install -q --python $(PYTHON) -r $<
+	touch $@
+
+# Runs a command with a Redis and a PostgreSQL server of its own. Depend on `servers`.
+WITH_SERVERS := python3 $(CURDIR)/tests/support/servers.py
+.PHONY: servers
+servers:
+	@$(REQUIRE) redis-server:redis-server 'python3 tests/support/servers.py --find-postgres:postgresql'
+
+.PHONY: lint-rust lint-python-style
+lint: lint-rust lint-python-style
+lint-rust:
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+lint-python-style: $(VENV)/.ready
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
