@@ -14,6 +14,10 @@ pub(crate) fn string(json: &str) -> Option<String> {
     serde_json::from_str(json).ok()
 }
 
+pub(crate) fn is_valid(json: &str) -> bool {
+    serde_json::from_str::<&RawValue>(json).is_ok()
+}
+
 pub(crate) fn items(json: &str) -> Option<Vec<&str>> {
     let items: Vec<&RawValue> = serde_json::from_str(json).ok()?;
     Some(items.into_iter().map(RawValue::get).collect())

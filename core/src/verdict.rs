@@ -1,8 +1,6 @@
 //! The verdict: every check, in order.
 
-use crate::{
-    Body, Code, Context, Match, VerificationError, compare, keyring::Key, message::Message, request::Request,
-};
+use crate::{Body, Code, Context, Match, VerificationError, compare, keyring::Key, request::Request};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
@@ -28,19 +26,10 @@ pub(crate) fn decide(
     limits: Limits,
 ) -> Result<Match, VerificationError> {
     limits.check_body_size(body.size())?;
-    request.check_sizes()?;
-    request.check_signatures()?;
-    let timestamp = request.check_timestamp()?;
-    request.check_signed_headers()?;
+    let timestamp = request.check()?;
 
     // The MAC comes before the window, so that a forgery cannot raise a clock alarm.
-    let message = Message {
-        parts: &request.rules.signed,
-        body,
-        timestamp: timestamp.map_or(&[], |timestamp| timestamp.text),
-        fields: &request.fields,
-        context,
-    };
+    let message = request.message(body, timestamp, context);
     let signed_by = |key: &Key| compare::any_equal(&key.mac.tag(&message), &request.signatures);
     let first_match =
         |live| keys.iter().enumerate().find(|(_, key)| key.is_live(now) == live && signed_by(key));

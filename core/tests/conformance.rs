@@ -109,10 +109,29 @@ fn sign_vectors() {
 }
 
 #[test]
+fn diagnosis_vectors() {
+    for case in cases("diagnosis") {
+        let body = body(&case);
+        let findings = verifier(&case).unwrap().diagnose(&body, headers(&case), context(&case)).unwrap();
+        let secret = case["secrets"][0]["value"].as_str().unwrap().as_bytes();
+        for finding in &findings {
+            let shows = |part: &[u8]| finding.message.as_bytes().windows(5).any(|shown| shown == part);
+            assert!(!secret.windows(5).any(shows), "{}", finding.message);
+        }
+        let found: Vec<_> = findings.iter().map(|f| json!({"code": f.code, "proven": f.proven})).collect();
+        check(&case, Ok(json!({"findings": found})));
+    }
+}
+
+#[test]
 fn the_vectors_cover_every_code_and_scheme() {
     let (verified, signed) = (cases("verify-"), cases("sign-"));
     for code in Code::ALL {
         assert!(verified.iter().any(|case| case["expect"]["result"] == code.as_str()), "{code}");
+    }
+    let diagnosed = cases("diagnosis");
+    for code in waxmark::Finding::CODES {
+        assert!(diagnosed.iter().any(|case| case["expect"]["findings"][0]["code"] == *code), "{code}");
     }
     for name in waxmark::Scheme::names() {
         for cases in [&verified, &signed] {

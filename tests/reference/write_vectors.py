@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bytes_cases
 import config_cases
+import diagnosis_cases
 import event_cases
 import scheme_cases
 import verdict_cases
@@ -18,6 +19,7 @@ FILES = {
     "verify-config": config_cases.verify,
     "sign-schemes": scheme_cases.sign,
     "sign-custom": config_cases.sign,
+    "diagnosis": diagnosis_cases.diagnose,
 }
 
 

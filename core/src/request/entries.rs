@@ -9,7 +9,6 @@ use crate::{
 pub(crate) enum Entry<'a> {
     Signature(&'a [u8]),
     Timestamp(&'a [u8]),
-    #[allow(dead_code)]
     Hint(&'a [u8]),
 }
 

@@ -6,16 +6,16 @@ mod timestamp;
 
 use arrayvec::ArrayVec;
 
-use self::entries::Entry;
 pub(crate) use self::{
-    entries::Entries,
+    entries::{Entries, Entry},
     fields::Fields,
     timestamp::{SentTimestamp, Timestamp},
 };
 use crate::{
-    Code, VerificationError,
+    Body, Code, Context, VerificationError,
     encoding::trim,
     mac::Tag,
+    message::Message,
     scheme::{MAX_HEADER_NAMES, Role, Rules},
 };
 
@@ -150,6 +150,28 @@ impl<'a> Request<'a> {
         }
     }
 
+    /// The checks that need no secret, in order. Gives the timestamp, if the scheme has one.
+    #[inline]
+    pub(crate) fn check(&self) -> Result<Option<Timestamp<'a>>, VerificationError> {
+        self.check_sizes()?;
+        self.check_signatures()?;
+        let timestamp = self.check_timestamp()?;
+        self.check_signed_headers()?;
+        Ok(timestamp)
+    }
+
+    /// The bytes that the sender must have signed.
+    #[inline]
+    pub(crate) fn message<'m>(
+        &'m self,
+        body: Body<'m>,
+        timestamp: Option<Timestamp<'m>>,
+        context: Context<'m>,
+    ) -> Message<'m> {
+        let timestamp = timestamp.map_or(&[][..], |timestamp| timestamp.text);
+        Message { parts: &self.rules.signed, body, timestamp, fields: &self.fields, context }
+    }
+
     pub(crate) fn check_sizes(&self) -> Result<(), VerificationError> {
         match self.oversized {
             Some(index) => {
@@ -160,7 +182,7 @@ impl<'a> Request<'a> {
         }
     }
 
-    pub(crate) fn check_signatures(&self) -> Result<(), VerificationError> {
+    fn check_signatures(&self) -> Result<(), VerificationError> {
         match self.signature_source {
             Source(None) => Err(self.fault(Code::MissingSignature, Role::Signature)),
             _ if self.signatures.is_empty() => Err(self.fault(Code::MalformedSignature, Role::Signature)),
@@ -168,8 +190,7 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// The timestamp, or `None` if the scheme has none.
-    pub(crate) fn check_timestamp(&self) -> Result<Option<Timestamp<'a>>, VerificationError> {
+    fn check_timestamp(&self) -> Result<Option<Timestamp<'a>>, VerificationError> {
         let Some(unit) = self.rules.timestamp_unit else { return Ok(None) };
         let role =
             if self.rules.signature.timestamp_prefix.is_some() { Role::Signature } else { Role::Timestamp };
