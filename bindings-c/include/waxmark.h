@@ -1,0 +1,383 @@
+// Waxmark: webhook signature verification.
+//
+// The contract, for every function:
+// - Input is borrowed for the call. A null pointer with size zero is empty. Any other pointer must be
+//   null or valid, and a null one where something is needed gives WAXMARK_INVALID_ARGUMENT.
+// - A function that can fail returns a status, with zero for success. Its last argument is null, or a
+//   waxmark_result that receives the details. A failure leaves null in a handle's `out`.
+// - A setter returns nothing. Its mistake fails the call that uses the handle.
+// - Each handle has its own free function, which accepts null. Accessors accept null too.
+// - Threads may share a handle. A waxmark_result is an output, so only one call at a time may write it,
+//   and nothing may read it meanwhile.
+// - Returned text belongs to the handle that it came from, and lasts until that is written or freed.
+// - No panic reaches the caller. As elsewhere in Rust, running out of memory ends the process.
+
+#ifndef WAXMARK_H
+#define WAXMARK_H
+
+// Written by cbindgen from bindings-c/src. To change it, run: make c-header
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__GNUC__)
+#define WAXMARK_MUST_USE __attribute__((warn_unused_result))
+#else
+#define WAXMARK_MUST_USE
+#endif
+
+// The ABI that this header describes. It changes only when a program would have to be rebuilt.
+#define WAXMARK_ABI_VERSION 1
+
+// The size of a buffer for a generated secret or an event key, with its terminator.
+#define WAXMARK_TEXT_SIZE 65
+
+// The details of the last call that was given it. Reuse one, and verifying allocates nothing.
+typedef struct waxmark_result waxmark_result;
+
+// What a call knows besides the body and the headers. A null context is a POST at this moment.
+typedef struct waxmark_context waxmark_context;
+
+// The likely causes of a rejection. Past the last one, the accessors give null or false.
+typedef struct waxmark_findings waxmark_findings;
+
+// The options of a verifier. A signer uses only the header's name.
+typedef struct waxmark_options waxmark_options;
+
+// A list of secrets, newest first. It holds copies, which are wiped when it is freed.
+typedef struct waxmark_secrets waxmark_secrets;
+
+// The headers that authenticate one delivery.
+typedef struct waxmark_signature waxmark_signature;
+
+// Signs deliveries under one scheme. Build it once and share it between threads.
+typedef struct waxmark_signer waxmark_signer;
+
+// Checks deliveries under one scheme. Build it once and share it between threads.
+typedef struct waxmark_verifier waxmark_verifier;
+
+// Bytes that need no terminator. A null pointer with size zero is empty, or absent where it may be.
+typedef struct waxmark_slice {
+    const char *data;
+    size_t size;
+} waxmark_slice;
+
+// Zero for success, 1 to 99 for a rejected request, and 100 or more for a call that went wrong.
+typedef int32_t waxmark_status;
+
+// Room for a generated secret or an event key.
+typedef struct waxmark_buffer {
+    char text[WAXMARK_TEXT_SIZE];
+} waxmark_buffer;
+
+// Gets each verification's result, on the verifying thread. It must return: no exception, no longjmp.
+typedef void (*waxmark_observer)(void *data,
+                                 const struct waxmark_verifier *verifier,
+                                 const struct waxmark_result *result);
+
+// One header. Its name may be in any case, or in CGI form. Repeat a name to give several values.
+typedef struct waxmark_header {
+    struct waxmark_slice name;
+    struct waxmark_slice value;
+} waxmark_header;
+
+// The call succeeded, or the delivery is authentic and fresh.
+#define WAXMARK_OK 0
+
+// The body is over the size limit.
+#define WAXMARK_BODY_TOO_LARGE 1
+
+// A header that the scheme reads is over 8 KiB, or holds over 32 signatures.
+#define WAXMARK_HEADER_TOO_LARGE 2
+
+// The signature header is absent or blank.
+#define WAXMARK_MISSING_SIGNATURE 3
+
+// It holds no well-formed signature of the full length.
+#define WAXMARK_MALFORMED_SIGNATURE 4
+
+// The scheme has a timestamp and the request has none.
+#define WAXMARK_MISSING_TIMESTAMP 5
+
+// The timestamp is not one plain number.
+#define WAXMARK_MALFORMED_TIMESTAMP 6
+
+// Another signed header is absent.
+#define WAXMARK_MISSING_HEADER 7
+
+// No configured secret gives any of the signatures.
+#define WAXMARK_SIGNATURE_MISMATCH 8
+
+// Only an expired secret does.
+#define WAXMARK_SECRET_EXPIRED 9
+
+// The delivery is authentic, but older than the window allows.
+#define WAXMARK_TIMESTAMP_TOO_OLD 10
+
+// The delivery is authentic, but dated further ahead than the window allows.
+#define WAXMARK_TIMESTAMP_IN_FUTURE 11
+
+// The scheme, a secret, an option or the context is wrong.
+#define WAXMARK_CONFIG_ERROR 100
+
+// A pointer that must point somewhere is null, or a length is impossible.
+#define WAXMARK_INVALID_ARGUMENT 101
+
+// A bug in Waxmark. Treat the request as rejected.
+#define WAXMARK_INTERNAL_ERROR 102
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Makes the default context.
+WAXMARK_MUST_USE struct waxmark_context *waxmark_context_new(void);
+
+// Sets the time in Unix seconds, in place of the system clock.
+void waxmark_context_set_now(const struct waxmark_context *context, int64_t now);
+
+// Sets the public URL, as the sender has it, for a scheme that signs it.
+void waxmark_context_set_url(const struct waxmark_context *context, struct waxmark_slice url);
+
+// Sets the method, for a scheme that signs it.
+void waxmark_context_set_method(const struct waxmark_context *context, struct waxmark_slice method);
+
+// Sets the value that a signer gives the scheme's id header. Keep it the same on every retry.
+void waxmark_context_set_id(const struct waxmark_context *context, struct waxmark_slice id);
+
+// Frees the context.
+void waxmark_context_free(struct waxmark_context *context);
+
+// How many findings there are.
+size_t waxmark_findings_count(const struct waxmark_findings *findings);
+
+// A finding's cause, such as "body_reserialized".
+const char *waxmark_findings_code(const struct waxmark_findings *findings, size_t index);
+
+// What happened, and the fix.
+const char *waxmark_findings_message(const struct waxmark_findings *findings, size_t index);
+
+// Whether a signature backs the finding.
+bool waxmark_findings_proven(const struct waxmark_findings *findings, size_t index);
+
+// Frees the findings.
+void waxmark_findings_free(struct waxmark_findings *findings);
+
+// The ABI of the library that is loaded.
+uint32_t waxmark_abi_version(void);
+
+// The release of the library that is loaded, such as "1.2.3".
+const char *waxmark_version(void);
+
+// A built-in scheme's name, with the aliases last. It is absent past the last one.
+struct waxmark_slice waxmark_scheme_name(size_t index);
+
+// Makes a new secret: "whsec_" and 32 random bytes in base64.
+WAXMARK_MUST_USE
+waxmark_status waxmark_generate_secret(struct waxmark_buffer *out,
+                                       struct waxmark_result *result);
+
+// Computes the key of the event with this id, as waxmark_result_event_key gives it.
+WAXMARK_MUST_USE
+waxmark_status waxmark_event_key(struct waxmark_slice id,
+                                 struct waxmark_buffer *out,
+                                 struct waxmark_result *result);
+
+// Makes the default options.
+WAXMARK_MUST_USE struct waxmark_options *waxmark_options_new(void);
+
+// Sets the window, from 1 to 86,400 seconds. The default is 300.
+void waxmark_options_set_tolerance(const struct waxmark_options *options, int64_t seconds);
+
+// Sets the size of the largest body that is verified. The default is 32 MiB.
+void waxmark_options_set_max_body_size(const struct waxmark_options *options, int64_t bytes);
+
+// Replaces the name of the signature header.
+void waxmark_options_set_header(const struct waxmark_options *options, struct waxmark_slice name);
+
+// Sets the observer, and the `data` that it is called with. Several secrets then need ids.
+void waxmark_options_set_observer(const struct waxmark_options *options,
+                                  waxmark_observer observer,
+                                  void *data);
+
+// Requires ids where there are several secrets. It is for bindings that call their own observers.
+void waxmark_options_set_require_ids(const struct waxmark_options *options, bool required);
+
+// Frees the options. A verifier or signer that was given them has its own copy.
+void waxmark_options_free(struct waxmark_options *options);
+
+// Makes a result that describes no call yet.
+WAXMARK_MUST_USE struct waxmark_result *waxmark_result_new(void);
+
+// The status that the call returned.
+WAXMARK_MUST_USE waxmark_status waxmark_result_status(const struct waxmark_result *result);
+
+// What went wrong, or "" after a success. It holds no secret and no text from the request.
+const char *waxmark_result_message(const struct waxmark_result *result);
+
+// The id of the secret that matched, even if it had expired or the window was missed. Else absent.
+struct waxmark_slice waxmark_result_secret_id(const struct waxmark_result *result);
+
+// Writes an accepted delivery's Unix time to `out`. Returns false if there is none.
+bool waxmark_result_timestamp(const struct waxmark_result *result, int64_t *out);
+
+// Whether an accepted delivery's signature covers its time. If not, only de-duplication stops a replay.
+bool waxmark_result_timestamp_signed(const struct waxmark_result *result);
+
+// Writes the seconds from the timestamp to now, for an accepted delivery or a window error: positive
+// when it is old. Returns false if there are none.
+bool waxmark_result_skew(const struct waxmark_result *result, int64_t *out);
+
+// Finds an accepted delivery's signed event id, or is absent. The verifier, the body and the headers'
+// values must be as they were when it was verified.
+struct waxmark_slice waxmark_result_event_id(const struct waxmark_result *result);
+
+// Computes the 64 hex digits to de-duplicate an accepted delivery by, or is null. It borrows what
+// waxmark_result_event_id does.
+const char *waxmark_result_event_key(const struct waxmark_result *result);
+
+// Copies what the result needs of the verifier and the headers, so that it borrows only the body.
+void waxmark_result_detach(struct waxmark_result *result);
+
+// Frees the result.
+void waxmark_result_free(struct waxmark_result *result);
+
+// Makes an empty list.
+WAXMARK_MUST_USE struct waxmark_secrets *waxmark_secrets_new(void);
+
+// Adds a secret, as the provider shows it. An absent `id` is its position. `expires_at` points to the
+// Unix time from which it has expired, or is null.
+void waxmark_secrets_add(const struct waxmark_secrets *secrets,
+                         struct waxmark_slice value,
+                         struct waxmark_slice id,
+                         const int64_t *expires_at);
+
+// Wipes and frees the list. A verifier or signer that was given it has its own copy.
+void waxmark_secrets_free(struct waxmark_secrets *secrets);
+
+// The headers to send, as an array.
+const struct waxmark_header *waxmark_signature_headers(const struct waxmark_signature *signature);
+
+// How many headers there are.
+size_t waxmark_signature_count(const struct waxmark_signature *signature);
+
+// Frees the signature.
+void waxmark_signature_free(struct waxmark_signature *signature);
+
+// Makes a signer. `scheme` is a built-in name or a description in JSON. `options` may be null.
+WAXMARK_MUST_USE
+waxmark_status waxmark_signer_new(struct waxmark_slice scheme,
+                                  const struct waxmark_secrets *secrets,
+                                  const struct waxmark_options *options,
+                                  struct waxmark_signer **out,
+                                  struct waxmark_result *result);
+
+// Signs a body. `headers` gives a custom scheme's other signed headers, which the caller sends itself.
+WAXMARK_MUST_USE
+waxmark_status waxmark_signer_sign(const struct waxmark_signer *signer,
+                                   struct waxmark_slice body,
+                                   const struct waxmark_header *headers,
+                                   size_t header_count,
+                                   const struct waxmark_context *context,
+                                   struct waxmark_signature **out,
+                                   struct waxmark_result *result);
+
+// Replaces every secret at once, while other threads sign. After a failure the old ones stay in use.
+WAXMARK_MUST_USE
+waxmark_status waxmark_signer_replace_secrets(const struct waxmark_signer *signer,
+                                              const struct waxmark_secrets *secrets,
+                                              struct waxmark_result *result);
+
+// The scheme's name.
+struct waxmark_slice waxmark_signer_scheme(const struct waxmark_signer *signer);
+
+// Wipes the keys and frees the signer.
+void waxmark_signer_free(struct waxmark_signer *signer);
+
+// The status as every language spells it, such as "signature_mismatch", or "unknown".
+const char *waxmark_status_name(waxmark_status status);
+
+// Makes a verifier. `scheme` is a built-in name or a description in JSON. `options` may be null.
+WAXMARK_MUST_USE
+waxmark_status waxmark_verifier_new(struct waxmark_slice scheme,
+                                    const struct waxmark_secrets *secrets,
+                                    const struct waxmark_options *options,
+                                    struct waxmark_verifier **out,
+                                    struct waxmark_result *result);
+
+// Decides whether a delivery is authentic and fresh. Only WAXMARK_OK means that it is.
+WAXMARK_MUST_USE
+waxmark_status waxmark_verifier_verify(const struct waxmark_verifier *verifier,
+                                       struct waxmark_slice body,
+                                       const struct waxmark_header *headers,
+                                       size_t header_count,
+                                       const struct waxmark_context *context,
+                                       struct waxmark_result *result);
+
+// Refuses a body by its size alone, so that a server need not read it. A refusal is observed.
+WAXMARK_MUST_USE
+waxmark_status waxmark_verifier_check_body_size(const struct waxmark_verifier *verifier,
+                                                size_t size,
+                                                struct waxmark_result *result);
+
+// Explains a rejection, for logs and never for the reply. Pass every header. A valid delivery has no
+// findings, but WAXMARK_OK says only that the diagnosis ran.
+WAXMARK_MUST_USE
+waxmark_status waxmark_verifier_diagnose(const struct waxmark_verifier *verifier,
+                                         struct waxmark_slice body,
+                                         const struct waxmark_header *headers,
+                                         size_t header_count,
+                                         const struct waxmark_context *context,
+                                         struct waxmark_findings **out,
+                                         struct waxmark_result *result);
+
+// Replaces every secret at once, while other threads verify. After a failure the old ones stay in use.
+WAXMARK_MUST_USE
+waxmark_status waxmark_verifier_replace_secrets(const struct waxmark_verifier *verifier,
+                                                const struct waxmark_secrets *secrets,
+                                                struct waxmark_result *result);
+
+// Whether verifying reads the header with this name. A binding converts the values of these alone.
+bool waxmark_verifier_reads_header(const struct waxmark_verifier *verifier, struct waxmark_slice name);
+
+// The scheme's name. An alias has the name of the scheme that it stands for.
+struct waxmark_slice waxmark_verifier_scheme(const struct waxmark_verifier *verifier);
+
+// The window in seconds.
+uint64_t waxmark_verifier_tolerance(const struct waxmark_verifier *verifier);
+
+// The size of the largest body that is verified.
+size_t waxmark_verifier_max_body_size(const struct waxmark_verifier *verifier);
+
+// Whether the scheme's signature covers a timestamp.
+bool waxmark_verifier_signs_timestamp(const struct waxmark_verifier *verifier);
+
+// Whether the scheme's signature covers the URL, which every call's context must then give.
+bool waxmark_verifier_signs_url(const struct waxmark_verifier *verifier);
+
+// Wipes the keys and frees the verifier.
+void waxmark_verifier_free(struct waxmark_verifier *verifier);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* WAXMARK_H */
+
+#ifndef WAXMARK_H_INLINE
+#define WAXMARK_H_INLINE
+
+// Borrows `size` bytes.
+static inline waxmark_slice waxmark_bytes(const void *data, size_t size) {
+    waxmark_slice slice = {(const char *)data, size};
+    return slice;
+}
+
+// Borrows a C string. A null pointer, as getenv gives for an unset variable, is absent.
+static inline waxmark_slice waxmark_text(const char *text) {
+    return waxmark_bytes(text, text ? strlen(text) : 0);
+}
+
+#endif  // WAXMARK_H_INLINE

@@ -1,0 +1,101 @@
+# The C library. The PHP and Ruby packages are made from its staged folder.
+
+C_TARGET := $(shell rustc -vV | sed -n 's/^host: //p')
+C_WINDOWS := $(findstring windows,$(C_TARGET))
+C_SOURCES := $(CORE_SOURCES) bindings-c/Cargo.toml bindings-c/build.rs $(wildcard bindings-c/src/*.rs)
+# What Rust's standard library needs when it is linked statically.
+C_SYSTEM_LIBS := $(if $(C_WINDOWS),-lkernel32 -lntdll -luserenv -lws2_32 -ldbghelp,-lpthread -ldl -lm)
+C_PACKAGE := waxmark-c-$(VERSION)-$(C_TARGET)
+C_STAGE := $(BUILD)/stage/$(C_PACKAGE)
+C_ARCHIVE := $(DIST)/$(C_PACKAGE).tar.gz
+C_HOME := $(BUILD)/c
+C_PROGRAMS := $(BUILD)/c-programs
+C_HEADER := cargo run -q --locked -p waxmark-codegen --features cbindgen --bin c-header bindings-c
+
+.PHONY: dist-c install-c test-c lint-c demo-c conformance-c bench-c test-c-arm64 c-header
+dist: dist-c
+test: test-c
+lint: lint-c
+demo: demo-c
+test-packaging: test-c-arm64
+
+dist-c: $(C_ARCHIVE)
+# On musl, Rust makes no shared library unless the C runtime is dynamic.
+$(C_ARCHIVE): $(C_SOURCES) bindings-c/include/waxmark.h bindings-c/package bindings-c/waxmark.pc.in
+	cargo build --locked --release -p waxmark-c \
+		--config 'target."cfg(target_env = \"musl\")".rustflags = ["-Ctarget-feature=-crt-static"]'
+	bindings-c/package target/release $(C_STAGE) $(VERSION) $(C_TARGET) '$(C_SYSTEM_LIBS)'
+	mkdir -p $(DIST)
+	tar -cz -C $(BUILD)/stage $(C_PACKAGE) >$@
+
+# $(call unpack,ARCHIVE,FOLDER) makes FOLDER the archive's one folder.
+unpack = rm -rf $(2) && mkdir -p $(2) && tar -xzf $(1) -C $(2) --strip-components 1
+
+install-c: $(C_HOME)/.ready
+$(C_HOME)/.ready: $(C_ARCHIVE)
+	$(REQUIRE) cc:gcc c++:g++ pkg-config:pkg-config
+	$(call unpack,$<,$(C_HOME))
+	mkdir -p $(C_PROGRAMS)
+	touch $@
+
+c-header:
+	$(C_HEADER) >bindings-c/include/waxmark.h
+
+C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
+C_SHARED := $$(PKG_CONFIG_PATH=$(C_HOME)/lib/pkgconfig pkg-config --cflags --libs waxmark) -Wl,-rpath,$(C_HOME)/lib
+C_STATIC := -I$(C_HOME)/include $(C_HOME)/lib/libwaxmark.a $(C_SYSTEM_LIBS)
+C_SANITIZED := -g -fsanitize=address,undefined -fno-sanitize-recover=all
+C_VECTORS := python3 bindings-c/tests/flatten_vectors.py
+
+$(C_PROGRAMS)/%: bindings-c/examples/%.c $(C_HOME)/.ready
+	$(CC) -std=c99 $(C_WARNINGS) $< $(C_SHARED) -o $@
+
+$(C_PROGRAMS)/verify-c++: bindings-c/examples/verify.c $(C_HOME)/.ready
+	$(CXX) -std=c++11 $(C_WARNINGS) -x c++ $< $(C_SHARED) -o $@
+
+$(C_PROGRAMS)/%: bindings-c/tests/%.c bindings-c/tests/check.h $(C_HOME)/.ready
+	$(CC) -std=c11 $(C_WARNINGS) $(C_SANITIZED) -DRELEASE='"$(VERSION)"' $< $(C_SHARED) -lpthread -o $@
+
+$(C_PROGRAMS)/allocations: bindings-c/tests/allocations.c bindings-c/tests/check.h $(C_HOME)/.ready
+	$(CC) -std=c11 $(C_WARNINGS) $< $(C_STATIC) -o $@ \
+		-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign
+
+conformance-c: $(C_PROGRAMS)/conformance
+	$(C_VECTORS) | $<
+
+test-c: conformance-c $(addprefix $(C_PROGRAMS)/,arguments behaviour allocations verify verify-c++)
+	$(C_PROGRAMS)/arguments
+	$(C_PROGRAMS)/behaviour
+	$(C_PROGRAMS)/allocations
+	bindings-c/tests/example.sh $(C_PROGRAMS)/verify $(C_PROGRAMS)/verify-c++
+	nm -D --defined-only --format=just-symbols $(C_HOME)/lib/libwaxmark.so | LC_ALL=C sort \
+		| diff bindings-c/tests/symbols.txt -
+	cargo test -q --locked -p waxmark-c
+
+lint-c:
+	$(REQUIRE) clang-format:clang-format
+	$(C_HEADER) | diff bindings-c/include/waxmark.h - || { echo 'The header has drifted. Run: make c-header'; exit 1; }
+	clang-format --style=file:bindings-c/.clang-format --dry-run -Werror $$(find bindings-c tests/bench \
+		-name '*.[ch]' -not -name waxmark.h -not -name '*arginfo.h' -not -path '*/node_modules/*')
+
+demo-c: $(C_PROGRAMS)/demo
+	@$<
+
+$(C_PROGRAMS)/bench: tests/bench/bench.c $(C_HOME)/.ready
+	$(REQUIRE) 'pkg-config libcrypto:libssl-dev' 'pkg-config libcjson:libcjson-dev'
+	$(CC) -O2 $(C_WARNINGS) $< $(C_SHARED) $$(pkg-config --cflags --libs libcrypto libcjson) -o $@
+
+bench-c: $(C_PROGRAMS)/bench
+	mkdir -p $(BUILD)/bench
+	$< <tests/bench/headers.json >$(BUILD)/bench/c.jsonl
+
+C_ARM64 := aarch64-unknown-linux-gnu
+test-c-arm64:
+	$(REQUIRE) aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu qemu-aarch64:qemu-user \
+		/usr/aarch64-linux-gnu/include/stdio.h:libc6-dev-arm64-cross
+	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+		tools/cargo-for $(C_ARM64) build --locked --release -p waxmark-c
+	bindings-c/package target/cross/$(C_ARM64)/release $(BUILD)/c-arm64 $(VERSION) $(C_ARM64) '$(C_SYSTEM_LIBS)'
+	aarch64-linux-gnu-gcc -O2 $(C_WARNINGS) bindings-c/tests/conformance.c -o $(BUILD)/c-arm64/conformance \
+		-I$(BUILD)/c-arm64/include -L$(BUILD)/c-arm64/lib -lwaxmark -Wl,-rpath,$(BUILD)/c-arm64/lib
+	$(C_VECTORS) | qemu-aarch64 -L /usr/aarch64-linux-gnu $(BUILD)/c-arm64/conformance

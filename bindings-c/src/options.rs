@@ -1,0 +1,114 @@
+//! `waxmark_options`.
+
+use std::ffi::c_void;
+
+use waxmark::{DEFAULT_MAX_BODY_SIZE, DEFAULT_TOLERANCE, Scheme};
+
+use crate::{boundary::Failure, result::CallResult, settings::Settings, slice::Slice, verifier::Verifier};
+
+/// Gets each verification's result, on the verifying thread. It must return: no exception, no longjmp.
+pub type Observer = Option<unsafe extern "C" fn(data: *mut c_void, verifier: &Verifier, result: &CallResult)>;
+
+/// The options of a verifier. A signer uses only the header's name.
+#[derive(Default)]
+pub struct Options(Settings<Values>);
+
+#[derive(Clone)]
+pub struct Values {
+    pub tolerance: u64,
+    pub max_body_size: usize,
+    header: Option<String>,
+    pub observer: Observer,
+    pub observer_data: *mut c_void,
+    pub require_ids: bool,
+}
+
+impl Default for Values {
+    fn default() -> Self {
+        Self {
+            tolerance: DEFAULT_TOLERANCE,
+            max_body_size: DEFAULT_MAX_BODY_SIZE,
+            header: None,
+            observer: None,
+            observer_data: std::ptr::null_mut(),
+            require_ids: false,
+        }
+    }
+}
+
+impl Values {
+    /// # Safety
+    /// The contract, for `scheme`.
+    pub unsafe fn scheme(&self, scheme: Slice) -> Result<Scheme, Failure> {
+        // SAFETY: passed on to the caller.
+        let scheme = Scheme::new(unsafe { scheme.text("scheme") }?.unwrap_or_default())?;
+        Ok(match &self.header {
+            Some(name) => scheme.with_header(name)?,
+            None => scheme,
+        })
+    }
+}
+
+impl Options {
+    pub fn copy(options: Option<&Self>) -> Result<Values, Failure> {
+        Settings::read(options.map(|options| &options.0), |values| Ok(values.clone()))
+    }
+
+    fn set(options: Option<&Self>, set: impl FnOnce(&mut Values)) {
+        Settings::change(options.map(|options| &options.0), |values| {
+            set(values);
+            Ok(())
+        });
+    }
+}
+
+/// Makes the default options.
+#[must_use]
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_options_new() -> Box<Options> {
+    Box::default()
+}
+
+/// Sets the window, from 1 to 86,400 seconds. The default is 300.
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_options_set_tolerance(options: Option<&Options>, seconds: i64) {
+    Options::set(options, |values| values.tolerance = seconds.try_into().unwrap_or(0));
+}
+
+/// Sets the size of the largest body that is verified. The default is 32 MiB.
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_options_set_max_body_size(options: Option<&Options>, bytes: i64) {
+    Options::set(options, |values| values.max_body_size = bytes.max(0).try_into().unwrap_or(usize::MAX));
+}
+
+/// Replaces the name of the signature header.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waxmark_options_set_header(options: Option<&Options>, name: Slice) {
+    Settings::change(options.map(|options| &options.0), |values| {
+        // SAFETY: the contract.
+        values.header = unsafe { name.text("header") }?.map(String::from);
+        Ok(())
+    });
+}
+
+/// Sets the observer, and the `data` that it is called with. Several secrets then need ids.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waxmark_options_set_observer(
+    options: Option<&Options>,
+    observer: Observer,
+    data: *mut c_void,
+) {
+    Options::set(options, |values| (values.observer, values.observer_data) = (observer, data));
+}
+
+/// Requires ids where there are several secrets. It is for bindings that call their own observers.
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_options_set_require_ids(options: Option<&Options>, required: bool) {
+    Options::set(options, |values| values.require_ids = required);
+}
+
+/// Frees the options. A verifier or signer that was given them has its own copy.
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_options_free(options: Option<Box<Options>>) {
+    drop(options);
+}

@@ -1,0 +1,85 @@
+//! Borrowed bytes and headers. Their layout is part of the ABI, and never changes.
+
+use std::ffi::{CString, c_char};
+
+use crate::boundary::Failure;
+
+/// Bytes that need no terminator. A null pointer with size zero is empty, or absent where it may be.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Slice {
+    data: *const c_char,
+    size: usize,
+}
+
+/// One header. Its name may be in any case, or in CGI form. Repeat a name to give several values.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Header {
+    pub(crate) name: Slice,
+    pub(crate) value: Slice,
+}
+
+impl Slice {
+    /// The caller must hand it to C, never read it after `text` is gone.
+    pub(crate) fn lend(text: Option<&str>) -> Self {
+        let (data, size) = text.map_or((std::ptr::null(), 0), |text| (text.as_ptr().cast(), text.len()));
+        Self { data, size }
+    }
+
+    /// # Safety
+    /// That of [`array`].
+    #[inline]
+    pub(crate) unsafe fn bytes<'a>(self, argument: &'static str) -> Result<&'a [u8], Failure> {
+        // SAFETY: passed on to the caller.
+        unsafe { array(self.data.cast(), self.size, argument) }
+    }
+
+    /// The text, or `None` for a null pointer.
+    ///
+    /// # Safety
+    /// That of [`array`].
+    pub(crate) unsafe fn text<'a>(self, argument: &'static str) -> Result<Option<&'a str>, Failure> {
+        // SAFETY: passed on to the caller.
+        let text = str::from_utf8(unsafe { self.bytes(argument) }?).or(Err(Failure::NotUtf8(argument)))?;
+        Ok((!self.data.is_null()).then_some(text))
+    }
+}
+
+/// # Safety
+/// Unless `items` is null, it must point to `count` items that stay unchanged for `'a`.
+#[inline]
+unsafe fn array<'a, T>(items: *const T, count: usize, argument: &'static str) -> Result<&'a [T], Failure> {
+    match count {
+        0 => Ok(&[]),
+        _ if items.is_null() => Err(Failure::Null(argument)),
+        // A negative length, such as a failed read's, has been cast to size_t.
+        _ if count > isize::MAX as usize / size_of::<T>() => Err(Failure::TooLong(argument)),
+        // SAFETY: the pointer is not null, the size is possible, and the caller promises the rest.
+        _ => Ok(unsafe { std::slice::from_raw_parts(items, count) }),
+    }
+}
+
+/// Checks every pointer, and gives each header's name and value.
+///
+/// # Safety
+/// That of [`array`], for the headers and for their names and values.
+#[inline]
+pub unsafe fn pairs<'a>(
+    headers: *const Header,
+    count: usize,
+) -> Result<impl Iterator<Item = (&'a [u8], &'a [u8])>, Failure> {
+    // SAFETY: passed on to the caller.
+    let headers: &'a [Header] = unsafe { array(headers, count, "headers") }?;
+    // SAFETY: passed on to the caller.
+    let read = |header: &Header| unsafe {
+        Ok::<_, Failure>((header.name.bytes("a header's name")?, header.value.bytes("a header's value")?))
+    };
+    headers.iter().try_for_each(|header| read(header).map(drop))?;
+    Ok(headers.iter().filter_map(move |header| read(header).ok()))
+}
+
+/// A message can quote a NUL from a scheme's description, which would end a C string early.
+pub fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
+}

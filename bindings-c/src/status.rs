@@ -1,0 +1,80 @@
+//! Status numbers. None is ever changed or reused.
+
+use std::{
+    ffi::{CString, c_char},
+    sync::LazyLock,
+};
+
+use waxmark::Code;
+
+/// Zero for success, 1 to 99 for a rejected request, and 100 or more for a call that went wrong.
+pub type Status = i32;
+
+/// The call succeeded, or the delivery is authentic and fresh.
+pub const WAXMARK_OK: Status = 0;
+/// The body is over the size limit.
+pub const WAXMARK_BODY_TOO_LARGE: Status = 1;
+/// A header that the scheme reads is over 8 KiB, or holds over 32 signatures.
+pub const WAXMARK_HEADER_TOO_LARGE: Status = 2;
+/// The signature header is absent or blank.
+pub const WAXMARK_MISSING_SIGNATURE: Status = 3;
+/// It holds no well-formed signature of the full length.
+pub const WAXMARK_MALFORMED_SIGNATURE: Status = 4;
+/// The scheme has a timestamp and the request has none.
+pub const WAXMARK_MISSING_TIMESTAMP: Status = 5;
+/// The timestamp is not one plain number.
+pub const WAXMARK_MALFORMED_TIMESTAMP: Status = 6;
+/// Another signed header is absent.
+pub const WAXMARK_MISSING_HEADER: Status = 7;
+/// No configured secret gives any of the signatures.
+pub const WAXMARK_SIGNATURE_MISMATCH: Status = 8;
+/// Only an expired secret does.
+pub const WAXMARK_SECRET_EXPIRED: Status = 9;
+/// The delivery is authentic, but older than the window allows.
+pub const WAXMARK_TIMESTAMP_TOO_OLD: Status = 10;
+/// The delivery is authentic, but dated further ahead than the window allows.
+pub const WAXMARK_TIMESTAMP_IN_FUTURE: Status = 11;
+/// The scheme, a secret, an option or the context is wrong.
+pub const WAXMARK_CONFIG_ERROR: Status = 100;
+/// A pointer that must point somewhere is null, or a length is impossible.
+pub const WAXMARK_INVALID_ARGUMENT: Status = 101;
+/// A bug in Waxmark. Treat the request as rejected.
+pub const WAXMARK_INTERNAL_ERROR: Status = 102;
+
+// The constants are written out for cbindgen. This holds them to the core's numbers.
+const _: () = {
+    let rejections = [
+        WAXMARK_BODY_TOO_LARGE,
+        WAXMARK_HEADER_TOO_LARGE,
+        WAXMARK_MISSING_SIGNATURE,
+        WAXMARK_MALFORMED_SIGNATURE,
+        WAXMARK_MISSING_TIMESTAMP,
+        WAXMARK_MALFORMED_TIMESTAMP,
+        WAXMARK_MISSING_HEADER,
+        WAXMARK_SIGNATURE_MISMATCH,
+        WAXMARK_SECRET_EXPIRED,
+        WAXMARK_TIMESTAMP_TOO_OLD,
+        WAXMARK_TIMESTAMP_IN_FUTURE,
+    ];
+    let mut index = 0;
+    while index < Code::ALL.len() {
+        assert!(rejections[index] == Code::ALL[index] as Status);
+        index += 1;
+    }
+};
+
+/// The status as every language spells it, such as "signature_mismatch", or "unknown".
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_status_name(status: Status) -> *const c_char {
+    static CODES: LazyLock<Vec<(Status, CString)>> = LazyLock::new(|| {
+        Code::ALL.iter().map(|code| (*code as Status, crate::slice::c_string(code.as_str()))).collect()
+    });
+    let name = match status {
+        WAXMARK_OK => c"ok",
+        WAXMARK_CONFIG_ERROR => c"config_error",
+        WAXMARK_INVALID_ARGUMENT => c"invalid_argument",
+        WAXMARK_INTERNAL_ERROR => c"internal_error",
+        _ => CODES.iter().find(|(number, _)| *number == status).map_or(c"unknown", |(_, name)| name),
+    };
+    name.as_ptr()
+}

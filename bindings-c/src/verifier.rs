@@ -1,0 +1,176 @@
+//! `waxmark_verifier`.
+
+use std::{ffi::c_void, mem::MaybeUninit};
+
+use crate::{
+    boundary::{Failure, call, create, guard, required},
+    context::Context,
+    findings::Findings,
+    options::{Observer, Options},
+    result::{CallResult, Outcome},
+    secrets::Secrets,
+    slice::{Header, Slice, pairs},
+    status::{Status, WAXMARK_CONFIG_ERROR},
+};
+
+/// Checks deliveries under one scheme. Build it once and share it between threads.
+pub struct Verifier {
+    core: waxmark::Verifier,
+    observer: Observer,
+    observer_data: *mut c_void,
+}
+
+impl Verifier {
+    /// Hands a verdict to the caller and the observer. A call that went wrong is not a verdict.
+    #[inline]
+    fn report(verifier: Option<&Self>, outcome: Outcome, result: Option<&mut CallResult>) -> Status {
+        let status = outcome.status();
+        let mut spare = None;
+        let result = result.unwrap_or_else(|| spare.insert(CallResult::default()));
+        result.set(outcome);
+        if let Some(verifier @ Self { observer: Some(observer), .. }) = verifier
+            && status < WAXMARK_CONFIG_ERROR
+        {
+            // SAFETY: whoever set the observer promised that it can be called with its data.
+            unsafe { observer(verifier.observer_data, verifier, result) };
+        }
+        status
+    }
+}
+
+/// Makes a verifier. `scheme` is a built-in name or a description in JSON. `options` may be null.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waxmark_verifier_new(
+    scheme: Slice,
+    secrets: Option<&Secrets>,
+    options: Option<&Options>,
+    out: Option<&mut MaybeUninit<*mut Verifier>>,
+    result: Option<&mut CallResult>,
+) -> Status {
+    create(out, result, || {
+        let options = Options::copy(options)?;
+        // SAFETY: the contract.
+        let core = waxmark::Verifier::builder(unsafe { options.scheme(scheme) }?, Secrets::copy(secrets)?)
+            .tolerance(options.tolerance)
+            .max_body_size(options.max_body_size)
+            .require_ids(options.require_ids || options.observer.is_some())
+            .build()?;
+        Ok(Verifier { core, observer: options.observer, observer_data: options.observer_data })
+    })
+}
+
+/// Decides whether a delivery is authentic and fresh. Only WAXMARK_OK means that it is.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waxmark_verifier_verify(
+    verifier: Option<&'static Verifier>,
+    body: Slice,
+    headers: *const Header,
+    header_count: usize,
+    context: Option<&Context>,
+    result: Option<&mut CallResult>,
+) -> Status {
+    let outcome = guard(|| {
+        let core = &required(verifier, "verifier")?.core;
+        // SAFETY: the contract, which also says how long the result may follow these borrows.
+        let (body, headers) = unsafe { (body.bytes("body")?, pairs(headers, header_count)?) };
+        Context::lend(context, |context, _| {
+            let (matched, event) = core.verify_parts(body.into(), headers, context)?;
+            Ok(Outcome::Accepted { matched, event, body })
+        })
+    });
+    Verifier::report(verifier, outcome.unwrap_or_else(Outcome::Failed), result)
+}
+
+/// Refuses a body by its size alone, so that a server need not read it. A refusal is observed.
+#[must_use]
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_verifier_check_body_size(
+    verifier: Option<&Verifier>,
+    size: usize,
+    result: Option<&mut CallResult>,
+) -> Status {
+    match guard(|| required(verifier, "verifier")?.core.check_body_size(size).map_err(Failure::Rejected)) {
+        Ok(()) => call(result, || Ok(())),
+        Err(failure) => Verifier::report(verifier, Outcome::Failed(failure), result),
+    }
+}
+
+/// Explains a rejection, for logs and never for the reply. Pass every header. A valid delivery has no
+/// findings, but WAXMARK_OK says only that the diagnosis ran.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waxmark_verifier_diagnose(
+    verifier: Option<&Verifier>,
+    body: Slice,
+    headers: *const Header,
+    header_count: usize,
+    context: Option<&Context>,
+    out: Option<&mut MaybeUninit<*mut Findings>>,
+    result: Option<&mut CallResult>,
+) -> Status {
+    create(out, result, || {
+        let core = &required(verifier, "verifier")?.core;
+        Context::lend(context, |context, _| {
+            // SAFETY: the contract.
+            let (body, headers) = unsafe { (body.bytes("body")?, pairs(headers, header_count)?) };
+            Ok(core.diagnose(body, headers, context)?.into())
+        })
+    })
+}
+
+/// Replaces every secret at once, while other threads verify. After a failure the old ones stay in use.
+#[must_use]
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_verifier_replace_secrets(
+    verifier: Option<&Verifier>,
+    secrets: Option<&Secrets>,
+    result: Option<&mut CallResult>,
+) -> Status {
+    call(result, || Ok(required(verifier, "verifier")?.core.replace_secrets(Secrets::copy(secrets)?)?))
+}
+
+/// Whether verifying reads the header with this name. A binding converts the values of these alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waxmark_verifier_reads_header(verifier: Option<&Verifier>, name: Slice) -> bool {
+    // SAFETY: the contract.
+    let name = unsafe { name.bytes("name") }.ok();
+    verifier.zip(name).is_some_and(|(verifier, name)| verifier.core.scheme().reads_header(name))
+}
+
+/// The scheme's name. An alias has the name of the scheme that it stands for.
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_verifier_scheme(verifier: Option<&Verifier>) -> Slice {
+    Slice::lend(verifier.map(|verifier| verifier.core.scheme().name()))
+}
+
+/// The window in seconds.
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_verifier_tolerance(verifier: Option<&Verifier>) -> u64 {
+    verifier.map_or(0, |verifier| verifier.core.tolerance())
+}
+
+/// The size of the largest body that is verified.
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_verifier_max_body_size(verifier: Option<&Verifier>) -> usize {
+    verifier.map_or(0, |verifier| verifier.core.max_body_size())
+}
+
+/// Whether the scheme's signature covers a timestamp.
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_verifier_signs_timestamp(verifier: Option<&Verifier>) -> bool {
+    verifier.is_some_and(|verifier| verifier.core.scheme().signs_timestamp())
+}
+
+/// Whether the scheme's signature covers the URL, which every call's context must then give.
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_verifier_signs_url(verifier: Option<&Verifier>) -> bool {
+    verifier.is_some_and(|verifier| verifier.core.scheme().signs_url())
+}
+
+/// Wipes the keys and frees the verifier.
+#[unsafe(no_mangle)]
+pub extern "C" fn waxmark_verifier_free(verifier: Option<Box<Verifier>>) {
+    drop(verifier);
+}
