@@ -1,0 +1,19 @@
+# Evidence of constant time: Valgrind's in `make test`, and a statistical test in `make timing`.
+
+TAINT := target/release/waxmark-taint
+# Valgrind exits with this when it has found a dependence on a secret.
+CAUGHT := 42
+MEMCHECK := valgrind -q --error-exitcode=$(CAUGHT)
+
+.PHONY: test-constant-time timing
+test: test-constant-time
+test-constant-time:
+	$(REQUIRE) valgrind:valgrind cc:gcc
+	mkdir -p $(BUILD)/timing
+	$(CC) -O2 -Wall -Wextra -Werror -c tests/timing/marks.c -o $(BUILD)/timing/marks.o
+	cargo rustc -q --locked --release -p waxmark-taint -- -C link-arg=$(BUILD)/timing/marks.o
+	$(MEMCHECK) $(TAINT)
+	for control in leaky unreleased; do \
+		status=0; $(MEMCHECK) $(TAINT) $$control 2>/dev/null || status=$$?; \
+		test $$status = $(CAUGHT) || { echo "Valgrind missed the $$control control" >&2; exit 1; }; \
+	done
