@@ -25,13 +25,22 @@ impl Encoding {
     }
 
     /// Reads hex in either case, or base64 with or without padding, and returns the decoded size.
-    pub(crate) fn decode(self, text: &[u8], buffer: &mut [u8]) -> Option<usize> {
+    fn decode(self, text: &[u8], buffer: &mut [u8]) -> Option<usize> {
         let decoded = match self {
             Self::Hex => base16ct::mixed::decode(text, buffer).ok(),
             Self::Base64 if text.ends_with(b"=") => Base64::decode(text, buffer).ok(),
             Self::Base64 => Base64Unpadded::decode(text, buffer).ok(),
         };
         decoded.map(<[u8]>::len)
+    }
+
+    /// Whether public `text` decodes to exactly fill `buffer`. Hex takes a vector path that no key may take.
+    pub(crate) fn decode_exactly(self, text: &[u8], buffer: &mut [u8]) -> bool {
+        match self {
+            // The length rules out a leading 0x, which this decoder would skip.
+            Self::Hex => text.len() == 2 * buffer.len() && const_hex::decode_to_slice(text, buffer).is_ok(),
+            Self::Base64 => self.decode(text, buffer) == Some(buffer.len()),
+        }
     }
 
     /// Like `decode`, but it ignores spare bits at the end of base64, as the providers' own code does:

@@ -5,10 +5,13 @@ use std::sync::{Arc, PoisonError, RwLock};
 use zeroize::Zeroizing;
 
 use crate::{
-    ConfigError, MAX_SECRETS, Secret,
+    Body, ConfigError, MAX_SECRETS, Secret,
     mac::{self, Keyed},
     scheme::{KeyRule, Rules},
 };
+
+/// A replacement waits while a body of up to this size is hashed: a few microseconds.
+const MAX_LOCKED_SIZE: usize = 4096;
 
 pub(crate) struct Key {
     pub(crate) id: Arc<str>,
@@ -83,7 +86,21 @@ impl Keyring {
         Ok(Self { keys: RwLock::new(prepare(secrets, rules, require_ids)?), require_ids })
     }
 
-    /// The lock is held for the length of a pointer copy, never while hashing.
+    /// Lends the keys for hashing `body`. For a small one, holding the lock is cheaper than taking a copy.
+    #[inline]
+    pub(crate) fn lend<T>(&self, body: Body<'_>, work: impl FnOnce(&[Key]) -> T) -> T {
+        let (guard, copy);
+        let keys: &[Key] = if matches!(body, Body::Whole(bytes) if bytes.len() <= MAX_LOCKED_SIZE) {
+            guard = self.keys.read().unwrap_or_else(PoisonError::into_inner);
+            &guard
+        } else {
+            copy = self.current();
+            &copy
+        };
+        work(keys)
+    }
+
+    /// The lock is held for the length of a pointer copy.
     pub(crate) fn current(&self) -> Arc<Vec<Key>> {
         Arc::clone(&self.keys.read().unwrap_or_else(PoisonError::into_inner))
     }

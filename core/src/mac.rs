@@ -37,7 +37,8 @@ impl Tag {
 
     pub(crate) fn decode(text: &[u8], encoding: Encoding, hash: Hash) -> Option<Self> {
         let mut tag = Self::empty(hash);
-        (encoding.decode(text, &mut tag.bytes)? == hash.tag_size()).then_some(tag)
+        let (bytes, _) = tag.bytes.split_at_mut(hash.tag_size());
+        encoding.decode_exactly(text, bytes).then_some(tag)
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8] {

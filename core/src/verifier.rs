@@ -121,6 +121,7 @@ impl Verifier {
     ///
     /// # Errors
     /// [`Error::Rejected`] if it is not, and [`Error::Config`] if the context is wrong.
+    #[inline]
     pub fn verify<'a, 'c>(
         &'a self,
         body: &'a (impl AsRef<[u8]> + ?Sized),
@@ -146,7 +147,8 @@ impl Verifier {
         let now = context.checked_now(&self.scheme)?;
         let mut request = Request::new(&self.scheme.rules);
         request.read(headers);
-        let verdict = verdict::decide(body, &request, context, now, &self.keyring.current(), self.limits);
+        let verdict =
+            self.keyring.lend(body, |keys| verdict::decide(body, &request, context, now, keys, self.limits));
         self.observe(verdict.as_ref());
         Ok((verdict?, Event { scheme: Cow::Borrowed(&self.scheme), fields: request.fields }))
     }

@@ -45,6 +45,8 @@ def signatures():
         "an empty signature": "v1=",
         "a bare v1": "v1",
         "no prefix": true,
+        "0x before the signature": f"v1=0x{true}",
+        "0x over its first byte": f"v1=0x{true[2:]}",
         "a non-ASCII signature": "v1=" + "é" * 32,
         "a NUL in the signature": f"v1={true[:63]}\0",
     }.items():

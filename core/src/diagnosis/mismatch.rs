@@ -124,7 +124,7 @@ impl Search<'_> {
         let hints =
             values.flat_map(|(_, value)| Entries::new(&rules.signature, trim(value))).filter_map(|entry| {
                 let (Entry::Hint(text), mut hint) = (entry, [0; 4]) else { return None };
-                (Encoding::Hex.decode(text, &mut hint)? == hint.len()).then_some(hint)
+                Encoding::Hex.decode_exactly(text, &mut hint).then_some(hint)
             });
         hints.map(|hint| ours.contains(&hint)).max()
     }
