@@ -1,0 +1,62 @@
+//! Reads the lists that `ts/engine/frames.ts` packs. Each value that crosses from JavaScript has a fixed
+//! cost, so many cross as one array of bytes.
+
+use std::iter;
+
+use waxmark::{Context, MAX_SECRETS, Secret};
+
+/// Values, each after its size as a little-endian `u32`. The size `u32::MAX` stands for no value.
+pub(crate) struct Frames<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Frames<'a> {
+    #[inline]
+    pub(crate) fn bytes(&mut self) -> Option<&'a [u8]> {
+        let (size, rest) = self.0.split_first_chunk()?;
+        self.0 = rest;
+        let (value, rest) = rest.split_at_checked(u32::from_le_bytes(*size) as usize)?;
+        self.0 = rest;
+        Some(value)
+    }
+
+    #[inline]
+    pub(crate) fn text(&mut self) -> Option<&'a str> {
+        str::from_utf8(self.bytes()?).ok()
+    }
+
+    fn number(&mut self) -> Option<f64> {
+        self.bytes()?.try_into().ok().map(f64::from_le_bytes)
+    }
+
+    /// A count. One that is negative or not a number becomes zero, which the core refuses by name.
+    #[expect(clippy::cast_possible_truncation, reason = "it rounds down, and saturates")]
+    pub(crate) fn count(&mut self) -> Option<usize> {
+        self.number().map(|number| number as usize)
+    }
+
+    /// A URL and a method.
+    #[inline]
+    pub(crate) fn context(&mut self, now: f64) -> Context<'a> {
+        Context::at(now).url(self.text()).method(self.text())
+    }
+
+    /// The rest, as names and values.
+    #[inline]
+    pub(crate) fn headers(mut self) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
+        iter::from_fn(move || Some((self.bytes()?, self.bytes()?)))
+    }
+
+    /// The rest, as values, ids and expiries.
+    pub(crate) fn secrets(mut self) -> Vec<Secret> {
+        let next = || {
+            let mut secret = Secret::new(self.bytes()?);
+            if let Some(id) = self.text() {
+                secret = secret.id(id);
+            }
+            Some(match self.number() {
+                Some(time) => secret.expires_at(time),
+                None => secret,
+            })
+        };
+        iter::from_fn(next).take(MAX_SECRETS + 1).collect()
+    }
+}

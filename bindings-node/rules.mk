@@ -1,0 +1,89 @@
+# The addon, both npm packages, and their tests.
+
+NPM := $(BUILD)/npm
+JS := $(BUILD)/js
+NPM_TOOLS := node_modules/.package-lock.json
+BRIDGE_SOURCES := $(CORE_SOURCES) $(wildcard bindings-node/bridge/Cargo.toml bindings-node/bridge/src/*)
+NPM_TARBALLS := $(DIST)/waxmark-$(VERSION).tgz $(DIST)/waxmark-wasm-$(VERSION).tgz
+
+.PHONY: dist-js install-js test-js lint-js demo-js conformance-js npm-addon npm-prepare
+dist: dist-js
+test: test-js
+lint: lint-js
+demo: demo-js
+
+$(NPM_TOOLS): package-lock.json
+	$(REQUIRE) node:nodejs npm:npm
+	npm ci --ignore-scripts --silent
+
+# Every addon in $(NPM)/addons is packed, so a release adds those that other machines built.
+npm-addon: $(NPM)/addon.built
+$(NPM)/addon.built: $(BRIDGE_SOURCES) $(wildcard bindings-node/src/* bindings-node/*.rs) bindings-node/Cargo.toml
+	$(REQUIRE) node:nodejs
+	mkdir -p $(NPM)/addons
+	libc=; \
+	case $$(rustc -vV | grep ^host) in \
+		*windows*) library=waxmark_node.dll ;; \
+		*darwin*) library=libwaxmark_node.dylib ;; \
+		*musl*) library=libwaxmark_node.so libc=-musl; export RUSTFLAGS='-C target-feature=-crt-static' ;; \
+		*) library=libwaxmark_node.so ;; \
+	esac; \
+	cargo build --locked --release -p waxmark-node; \
+	cp target/release/$$library $(NPM)/addons/waxmark-$$(node -p 'process.platform + "-" + process.arch')$$libc.node
+	touch $@
+
+# This is also the type check.
+$(NPM)/types/index.d.ts: $(shell find bindings-node/ts -type f) bindings-node/tsconfig.json | $(NPM_TOOLS)
+	rm -rf $(@D)
+	npx tsc -p bindings-node
+
+$(NPM)/waxmark/package.json: $(NPM)/types/index.d.ts $(NPM)/addon.built $(wildcard $(NPM)/addons/*) \
+		bindings-node/pack.mjs package.json docs/javascript.md
+	node bindings-node/pack.mjs $(VERSION)
+
+dist-js: $(NPM_TARBALLS)
+$(NPM_TARBALLS): $(DIST)/%-$(VERSION).tgz: $(NPM)/waxmark/package.json
+	mkdir -p $(DIST)
+	npm pack --silent --pack-destination $(DIST) $(NPM)/$*
+
+# npm runs this when it installs from a git URL.
+npm-prepare: $(NPM)/waxmark/package.json
+	rm -rf lib
+	cp -R $(NPM)/waxmark/lib lib
+
+# $(call npm-ci,FOLDER) installs the locked packages of a manifest that has been copied to FOLDER.
+npm-ci = cd $(1) && npm ci --ignore-scripts --silent
+
+# The SQLite driver is compiled unoptimised, which takes a quarter of the time.
+$(JS)/.dependencies: bindings-node/tests/package.json bindings-node/tests/package-lock.json
+	$(REQUIRE) node:nodejs npm:npm g++:g++
+	mkdir -p $(JS)
+	cp $^ $(JS)
+	$(call npm-ci,$(JS))
+	cd $(JS)/node_modules/better-sqlite3 && CFLAGS=-O0 CXXFLAGS=-O0 npm run --silent build-release >/dev/null 2>&1
+	touch $@
+
+$(JS)/.installed: $(NPM_TARBALLS) $(JS)/.dependencies
+	cd $(JS) && npm install --no-save --ignore-scripts --silent $(NPM_TARBALLS)
+	touch $@
+
+# Tests, examples and benchmarks run from copies beside the installed packages, as a user's code would.
+JS_PROGRAMS := $(addprefix $(JS)/,$(shell find bindings-node examples tests -name node_modules -prune -o \
+	\( -name '*.js' -o -name '*.mjs' \) -print))
+$(JS_PROGRAMS): $(JS)/%: %
+	@mkdir -p $(@D) && cp $< $@
+
+install-js: $(JS)/.installed $(JS_PROGRAMS)
+
+conformance-js: install-js
+	node $(JS)/bindings-node/tests/conformance/run.js
+
+test-js: install-js conformance-js servers
+	$(WITH_SERVERS) node --test --test-reporter=spec $(addprefix $(JS)/,$(wildcard bindings-node/tests/*.test.js))
+
+lint-js: $(NPM)/types/index.d.ts $(JS)/.dependencies
+	$(JS)/node_modules/.bin/biome ci --error-on-warnings
+
+demo-js: install-js
+	@node $(JS)/bindings-node/demo.mjs waxmark
+	@node $(JS)/bindings-node/demo.mjs waxmark-wasm

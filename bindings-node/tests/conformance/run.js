@@ -1,0 +1,42 @@
+// Runs the vectors on the addon, on WASM in Node and on WASM in workerd.
+
+import assert from "node:assert/strict";
+import * as native from "waxmark";
+import * as wasm from "waxmark-wasm";
+import { ask, bundleWorker, startWorkerd } from "../support/workerd.js";
+import { failuresOf } from "./check.js";
+import { readPublished, readVectors } from "./vectors.js";
+
+const BATCH_SIZE = 2000;
+
+async function failuresInWorkerd(vectors) {
+  const workerd = startWorkerd(bundleWorker(new URL("worker.js", import.meta.url)));
+  try {
+    const failures = [];
+    for (let start = 0; start < vectors.length; start += BATCH_SIZE) {
+      failures.push(...(await ask(workerd, vectors.slice(start, start + BATCH_SIZE))));
+    }
+    return failures;
+  } finally {
+    await workerd.dispose();
+  }
+}
+
+const own = readVectors();
+assert.ok(
+  own.some(({ kind }) => kind === "verify"),
+  "no verify vectors were found",
+);
+assert.deepEqual([native.engine, wasm.engine], ["native", "wasm"]);
+
+const vectors = [...own, ...readPublished()];
+const results = {
+  "Node addon": failuresOf(native, vectors),
+  "WASM in Node": failuresOf(wasm, vectors),
+  "WASM in workerd": await failuresInWorkerd(vectors),
+};
+for (const [runtime, failures] of Object.entries(results)) {
+  for (const failure of failures) console.error(`${runtime}: ${failure}`);
+  console.log(`${runtime}: ${vectors.length - failures.length} of ${vectors.length} vectors pass`);
+  if (failures.length > 0) process.exitCode = 1;
+}

@@ -1,0 +1,83 @@
+// Each adapter in its real framework, behind one call: send(chunks, headers) gives { status, body }.
+
+import { once } from "node:events";
+import { createServer, request } from "node:http";
+import { text } from "node:stream/consumers";
+import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import express from "express";
+import Fastify from "fastify";
+import { Hono } from "hono";
+import { fastifyPlugin, fetchHandler, lambdaHandler, nodeHandler } from "waxmark";
+
+export async function overHttp(server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  after(() => server.close().closeAllConnections());
+  const { port } = server.address();
+  const send = async (chunks, headers, { ends = true } = {}) => {
+    const outgoing = request({ host: "127.0.0.1", port, path: "/webhooks", method: "POST", headers });
+    const responded = once(outgoing, "response");
+    outgoing.flushHeaders();
+    for (const chunk of chunks) await sleep(2, outgoing.write(chunk));
+    if (ends) outgoing.end();
+    const [response] = await responded;
+    return { status: response.statusCode, body: await text(response) };
+  };
+  return Object.assign(send, { port });
+}
+
+export function inExpress(route, ...middleware) {
+  const app = express();
+  app.post("/webhooks", ...middleware, route);
+  app.use((error, _request, response, _next) => response.status(500).send(error.message));
+  return overHttp(createServer(app));
+}
+
+export async function inFastify(plugin, app = Fastify()) {
+  await app.register(plugin, { prefix: "/webhooks" }).ready();
+  return overHttp(app.server);
+}
+
+export function inHono(handle, ...middleware) {
+  const app = new Hono();
+  app.post("/webhooks", ...middleware, (context) => handle(context.req.raw));
+  app.onError((error, context) => context.text(error.message, 500));
+  return async (chunks, headers, { ends = true } = {}) => {
+    const body = new ReadableStream({
+      start(controller) {
+        for (const chunk of chunks) controller.enqueue(Buffer.from(chunk));
+        if (ends) controller.close();
+      },
+    });
+    const response = await app.request("/webhooks", { method: "POST", headers, body, duplex: "half" });
+    return { status: response.status, body: await response.text() };
+  };
+}
+
+/** A function URL's event. API Gateway answers 500 for a function that throws. */
+function asLambda(handle) {
+  return async (chunks, headers) => {
+    const body = Buffer.concat(chunks.map((chunk) => Buffer.from(chunk))).toString("base64");
+    const requestContext = { http: { method: "POST" } };
+    const event = { version: "2.0", headers, body, isBase64Encoded: true, requestContext };
+    const result = await handle(event, {}).catch(() => ({ statusCode: 500 }));
+    return { status: result.statusCode, body: result.body };
+  };
+}
+
+export const FRAMEWORKS = {
+  "node:http": (...settings) => overHttp(createServer(nodeHandler(...settings))),
+  Express: (...settings) => inExpress(nodeHandler(...settings)),
+  Fastify: (...settings) => inFastify(fastifyPlugin(...settings)),
+  Hono: (...settings) => inHono(fetchHandler(...settings)),
+  Lambda: (...settings) => asLambda(lambdaHandler(...settings)),
+};
+
+/** How a handler in each framework gives its own response. */
+export const ANSWERS = {
+  "node:http": (status, body, _request, response) => void response.writeHead(status).end(body),
+  Express: (status, body, _request, response) => void response.status(status).send(body),
+  Fastify: (status, body, _request, reply) => void reply.code(status).send(body),
+  Hono: (status, body) => new Response(body, { status }),
+  Lambda: (statusCode, body) => ({ statusCode, body }),
+};

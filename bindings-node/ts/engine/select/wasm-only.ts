@@ -1,0 +1,3 @@
+import { embeddedEngine } from "../embedded.js";
+
+export const active = embeddedEngine();

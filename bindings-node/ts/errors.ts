@@ -1,0 +1,36 @@
+/** Why a request was refused, in the order of the checks. */
+export type ErrorCode =
+  | "body_too_large"
+  | "header_too_large"
+  | "missing_signature"
+  | "malformed_signature"
+  | "missing_timestamp"
+  | "malformed_timestamp"
+  | "missing_header"
+  | "signature_mismatch"
+  | "secret_expired"
+  | "timestamp_too_old"
+  | "timestamp_in_future";
+
+/** The request is not an authentic, fresh delivery. */
+export class VerificationError extends Error {
+  readonly code: ErrorCode;
+  /** For a window error, the seconds from the timestamp to now: positive when the delivery is old. */
+  readonly skew: number | null;
+  /** For `secret_expired` and window errors, the secret that signed the delivery. */
+  readonly secretId: string | null;
+
+  constructor(code: ErrorCode, message: string, skew: number | null = null, secretId: string | null = null) {
+    super(message);
+    this.code = code;
+    this.skew = skew;
+    this.secretId = secretId;
+  }
+}
+
+/** A mistake in how Waxmark was set up or called, never in the request. */
+export class ConfigError extends Error {}
+
+// Spelled out, since minifiers rename classes.
+VerificationError.prototype.name = "VerificationError";
+ConfigError.prototype.name = "ConfigError";

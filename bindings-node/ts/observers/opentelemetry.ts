@@ -1,0 +1,30 @@
+import { checkFunction } from "../arguments.js";
+import type { Observer } from "../observer.js";
+import { type Labels, metricsObserver } from "./metrics.js";
+
+interface Settings {
+  description: string;
+  unit?: string;
+  advice?: { explicitBucketBoundaries: number[] };
+}
+
+interface Meter {
+  createCounter(name: string, settings: Settings): { add(value: number, labels: Labels): void };
+  createHistogram(name: string, settings: Settings): { record(value: number, labels: Labels): void };
+}
+
+/** Feeds an OpenTelemetry meter, such as `metrics.getMeter("waxmark")`. */
+export function openTelemetryObserver(meter: Meter): Observer {
+  checkFunction(meter?.createCounter, "openTelemetryObserver takes a Meter, whose createCounter");
+  return metricsObserver({
+    counter({ name, help }) {
+      const counter = meter.createCounter(name, { description: help });
+      return (labels) => counter.add(1, labels);
+    },
+    histogram({ name, help }, buckets) {
+      const advice = { explicitBucketBoundaries: buckets };
+      const histogram = meter.createHistogram(name, { description: help, unit: "s", advice });
+      return (labels, value) => histogram.record(value, labels);
+    },
+  });
+}

@@ -1,0 +1,39 @@
+import { checkFunction } from "../arguments.js";
+import type { Observer } from "../observer.js";
+import { type Labels, type Metric, metricsObserver } from "./metrics.js";
+
+interface Registry {
+  getSingleMetric(name: string): unknown;
+}
+
+interface Counter {
+  inc(labels: Labels): void;
+}
+
+interface Histogram {
+  observe(labels: Labels, value: number): void;
+}
+
+interface PromClient {
+  register: Registry;
+  Counter: new (settings: Metric & { registers: never[] }) => Counter;
+  Histogram: new (settings: Metric & { registers: never[]; buckets: number[] }) => Histogram;
+}
+
+/** Feeds the `prom-client` module that you pass. Observers on one registry share their metrics. */
+export function prometheusObserver(client: PromClient, registry: Registry = client?.register): Observer {
+  checkFunction(client?.Counter, "prometheusObserver takes the prom-client module, whose Counter");
+  const registers = [registry as never];
+  return metricsObserver({
+    counter(metric) {
+      const name = `${metric.name}_total`;
+      const counter = registry.getSingleMetric(name) ?? new client.Counter({ ...metric, name, registers });
+      return (labels) => (counter as Counter).inc(labels);
+    },
+    histogram(metric, buckets) {
+      const histogram =
+        registry.getSingleMetric(metric.name) ?? new client.Histogram({ ...metric, buckets, registers });
+      return (labels, value) => (histogram as Histogram).observe(labels, value);
+    },
+  });
+}
