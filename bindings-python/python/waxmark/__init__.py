@@ -1,0 +1,26 @@
+"""Constant-time, rotation-aware webhook signature verification."""
+
+from ._errors import ConfigError, ErrorCode, Finding, VerificationError
+from ._flow import Reply
+from ._native import SCHEMES, Secret, Signer, Verified, Verifier, __version__, event_key, generate_secret
+from ._observation import Observation
+from ._receiver import AsyncReceiver, Receiver
+
+__all__ = [
+    "SCHEMES",
+    "AsyncReceiver",
+    "ConfigError",
+    "ErrorCode",
+    "Finding",
+    "Observation",
+    "Receiver",
+    "Reply",
+    "Secret",
+    "Signer",
+    "VerificationError",
+    "Verified",
+    "Verifier",
+    "__version__",
+    "event_key",
+    "generate_secret",
+]

@@ -1,0 +1,18 @@
+"""Where a receiver records its events. A client library is imported only by the store that uses it."""
+
+from ._memory import MemoryStore
+from ._postgres import PostgresStore
+from ._protocol import AsyncStore, ClaimState, Store
+from ._redis import AsyncRedisStore, RedisStore
+from ._sqlite import SqliteStore
+
+__all__ = [
+    "AsyncRedisStore",
+    "AsyncStore",
+    "ClaimState",
+    "MemoryStore",
+    "PostgresStore",
+    "RedisStore",
+    "SqliteStore",
+    "Store",
+]

@@ -1,0 +1,96 @@
+//! Picks names and values out of any container of headers.
+
+use pyo3::{
+    intern,
+    prelude::*,
+    types::{PyDict, PyInt, PyList, PyString, PyTuple},
+};
+use waxmark::Scheme;
+
+use crate::{errors::wrong_type, text::Text};
+
+const CONTAINER: &str = "headers must be a mapping or a list of (name, value) pairs";
+
+pub(crate) struct Headers<'s> {
+    pub(crate) pairs: Vec<(Text, Text)>,
+    scheme: &'s Scheme,
+    keeps_all: bool,
+}
+
+impl<'s> Headers<'s> {
+    /// Those that the scheme reads.
+    #[inline]
+    pub(crate) fn read_by(scheme: &'s Scheme, container: &Bound<'_, PyAny>) -> PyResult<Self> {
+        Self { pairs: Vec::new(), scheme, keeps_all: false }.fill(container)
+    }
+
+    /// Those too that another scheme might.
+    pub(crate) fn all(scheme: &'s Scheme, container: &Bound<'_, PyAny>) -> PyResult<Self> {
+        Self { pairs: Vec::new(), scheme, keeps_all: true }.fill(container)
+    }
+
+    fn fill(mut self, container: &Bound<'_, PyAny>) -> PyResult<Self> {
+        if let Ok(dict) = container.cast_exact::<PyDict>() {
+            dict.iter().try_for_each(|(name, value)| self.offer(&name, &value))?;
+            return Ok(self);
+        }
+        let refuse = || wrong_type(container, CONTAINER, ": pass all of the request's headers");
+        if Text::of(container).is_some() {
+            return Err(refuse());
+        }
+        let is_sequence = container.is_exact_instance_of::<PyList>();
+        let items =
+            if is_sequence { None } else { container.getattr_opt(intern!(container.py(), "items"))? };
+        let pairs = items.map_or_else(|| Ok(container.clone()), |items| items.call0())?;
+        for pair in pairs.try_iter().map_err(|_| refuse())? {
+            let pair = pair?;
+            if let Ok(tuple) = pair.cast::<PyTuple>()
+                && tuple.len() == 2
+            {
+                self.offer(&*tuple.get_borrowed_item(0)?, &*tuple.get_borrowed_item(1)?)?;
+            } else if pair.is_instance_of::<PyList>() && pair.len()? == 2 {
+                self.offer(&pair.get_item(0)?, &pair.get_item(1)?)?;
+            } else {
+                return Err(wrong_type(&pair, "each header must be a (name, value) pair", ""));
+            }
+        }
+        Ok(self)
+    }
+
+    #[inline]
+    fn offer(&mut self, name: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        let is_read = match name.cast_exact::<PyString>() {
+            Ok(name) => name.to_str().is_ok_and(|name| self.scheme.reads_header(name.as_bytes())),
+            Err(_) => Text::of(name).is_some_and(|name| self.scheme.reads_header(name.as_ref())),
+        };
+        if is_read {
+            return self.add(name, value);
+        }
+        if self.keeps_all {
+            // A WSGI environment also holds streams and flags.
+            let _ = self.add(name, value);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        if let Some(text) = Text::of(value) {
+            self.pairs.extend(Text::of(name).map(|name| (name, text)));
+        } else if value.is_exact_instance_of::<PyInt>() {
+            self.add(name, value.str()?.as_any())?;
+        } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+            for item in value.try_iter()? {
+                let item = item?;
+                let text = Text::of(&item).ok_or_else(|| not_text(&item))?;
+                self.pairs.extend(Text::of(name).map(|name| (name, text)));
+            }
+        } else if !value.is_none() {
+            return Err(not_text(value));
+        }
+        Ok(())
+    }
+}
+
+fn not_text(value: &Bound<'_, PyAny>) -> PyErr {
+    wrong_type(value, "a header's value must be str or bytes", "")
+}

@@ -1,0 +1,64 @@
+//! `Verified`.
+
+use pyo3::{prelude::*, types::PyBytes};
+use waxmark::{Event, Match};
+
+use crate::text::Text;
+
+/// An authentic delivery.
+#[pyclass(frozen, module = "waxmark")]
+pub(crate) struct Verified {
+    pub(crate) body: Text,
+    pub(crate) matched: Match,
+    pub(crate) event: Event<'static>,
+}
+
+#[pymethods]
+impl Verified {
+    #[getter]
+    fn secret_id(&self) -> &str {
+        &self.matched.secret_id
+    }
+
+    #[getter]
+    fn timestamp(&self) -> Option<i64> {
+        self.matched.timestamp
+    }
+
+    #[getter]
+    fn timestamp_signed(&self) -> bool {
+        self.matched.timestamp_signed
+    }
+
+    #[getter]
+    fn skew(&self) -> Option<i64> {
+        self.matched.skew
+    }
+
+    #[getter]
+    fn body<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        match &self.body {
+            Text::Bytes(bytes) => Ok(bytes.into_pyobject(py)?),
+            Text::Str(text) => Ok(PyBytes::new(py, text.as_bytes())),
+        }
+    }
+
+    #[getter]
+    fn event_id(&self, py: Python<'_>) -> Option<String> {
+        self.body.hash_with(py, |body| self.event.id(body))
+    }
+
+    #[getter]
+    fn event_key(&self, py: Python<'_>) -> String {
+        self.body.hash_with(py, |body| self.event.key(body))
+    }
+
+    /// Parses the body.
+    fn json<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        py.import("json")?.call_method1("loads", (self.body(py)?,))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Verified secret_id={:?}>", self.secret_id())
+    }
+}

@@ -1,0 +1,213 @@
+"""Each adapter, in its real framework."""
+
+import asyncio
+import base64
+import io
+
+import django.conf
+import django.http
+import django.test
+import django.urls
+import fastapi
+import flask
+import httpx
+import pytest
+from signed import BODY, SECRET, sign
+from waxmark import AsyncReceiver, ConfigError, Receiver, Verifier
+from waxmark.adapters import aws_lambda, starlette
+from waxmark.adapters import django as django_adapter
+from waxmark.adapters import fastapi as fastapi_adapter
+from waxmark.adapters import flask as flask_adapter
+from waxmark.stores import MemoryStore
+
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+django.conf.settings.configure(MIDDLEWARE=["django.middleware.csrf.CsrfViewMiddleware"], ALLOWED_HOSTS=["*"])
+django.setup()
+
+
+def flask_app(*target, **settings):
+    app = flask.Flask(__name__)
+    app.testing = True
+    for path in ("/", "/another"):
+        app.add_url_rule(path, view_func=flask_adapter.endpoint(*target, **settings), methods=["POST"])
+    return app
+
+
+def on_flask(body, headers, *target, **settings):
+    response = flask_app(*target, **settings).test_client().post("/", data=body, headers=headers)
+    return response.status_code, response.text
+
+
+def on_django(body, headers, *target, **settings):
+    class Urls:
+        urlpatterns = (django.urls.path("", django_adapter.endpoint(*target, **settings)),)
+
+    with django.test.override_settings(ROOT_URLCONF=Urls):
+        client = django.test.Client(enforce_csrf_checks=True)
+        response = client.generic(
+            "POST", "/", body, headers.get("Content-Type", "text/plain"), headers=headers
+        )
+    return response.status_code, response.content.decode()
+
+
+def fastapi_app(*target, **settings):
+    app = fastapi.FastAPI()
+    app.add_api_route("/", fastapi_adapter.endpoint(*target, **settings), methods=["POST"])
+    return app
+
+
+def post_asgi(app, content, headers):
+    client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://test")
+    response = asyncio.run(client.post("/", content=content, headers=headers))
+    return response.status_code, response.text
+
+
+def on_fastapi(body, headers, *target, **settings):
+    return post_asgi(fastapi_app(*target, **settings), body, headers)
+
+
+def on_lambda(body, headers, *target, **settings):
+    event = {"body": base64.b64encode(body).decode(), "isBase64Encoded": True, "headers": headers}
+    response = aws_lambda.endpoint(*target, **settings)(event, None)
+    return response["statusCode"], response["body"]
+
+
+FAILURES = {
+    on_flask: ("mine", 500),
+    on_django: django.http.HttpResponse("mine", status=500),
+    on_fastapi: fastapi.Response("mine", 500),
+    on_lambda: {"statusCode": 500, "body": "mine"},
+}
+every_framework = pytest.mark.parametrize("post", FAILURES)
+
+
+def receiver_of(handler=lambda verified: None, kind=Receiver, scheme="timestamped", **options):
+    return kind(Verifier(scheme, SECRET, **options), handler, store=MemoryStore(), namespace="orders")
+
+
+@every_framework
+@pytest.mark.parametrize("body", [BODY, b"a=x%20y", "₹🎉$$\0".encode() + b"\xff", b""])
+def test_the_raw_bytes_are_handled_once(post, body):
+    handled = []
+    receiver = receiver_of(lambda verified: handled.append(verified.body))
+    assert post(body + b" ", sign(body) | FORM, receiver) == (401, "rejected")
+    assert post(body, sign(body) | FORM, receiver) == (200, "processed")
+    assert post(body, sign(body) | FORM, receiver) == (200, "duplicate")
+    assert handled == [body]
+
+
+@every_framework
+def test_a_bare_verifier(post):
+    handled = []
+    for body, status in ((BODY, 200), (BODY, 200), (b"forged", 401)):
+        assert post(body, sign(), Verifier("timestamped", SECRET), handled.append)[0] == status
+    assert len(handled) == 2
+
+
+@every_framework
+def test_a_failure_goes_on_to_the_framework_and_the_retry_runs(post):
+    answers = iter([lambda: FAILURES[post], lambda: 1 / 0, lambda: None])
+    receiver = receiver_of(lambda verified: next(answers)())
+    assert post(BODY, sign(), receiver) == (500, "mine")
+    with pytest.raises(ZeroDivisionError):
+        post(BODY, sign(), receiver)
+    assert post(BODY, sign(), receiver) == (200, "processed")
+
+
+@every_framework
+def test_the_size_limit(post):
+    assert post(BODY, sign(), receiver_of(max_body_size=len(BODY)))[0] == 200
+    assert post(BODY, sign(), receiver_of(max_body_size=len(BODY) - 1))[0] == 413
+
+
+@every_framework
+def test_the_public_url_is_a_setting(post):
+    url = "https://shop.example/hooks"
+    headers = sign(scheme="square", url=url)
+    assert post(BODY, headers, receiver_of(scheme="square"), url=url)[0] == 200
+    with pytest.raises(ConfigError, match="url"):
+        post(BODY, headers, receiver_of(scheme="square"))
+
+
+@every_framework
+def test_an_async_receiver(post):
+    receiver = receiver_of(lambda verified: asyncio.sleep(0), AsyncReceiver)
+    if post in (on_django, on_fastapi):
+        assert post(BODY, sign(), receiver) == (200, "processed")
+    else:
+        with pytest.raises(ConfigError, match="async"):
+            post(BODY, sign(), receiver)
+
+
+def test_flask_stops_reading_a_chunked_body_at_the_limit():
+    stream, app = io.BytesIO(bytes(1 << 20)), flask_app(receiver_of(max_body_size=100))
+    chunked = {"wsgi.input_terminated": True, "HTTP_TRANSFER_ENCODING": "chunked"}
+    assert app.test_client().post("/", input_stream=stream, environ_overrides=chunked).status_code == 413
+    assert stream.tell() == 101
+
+
+def test_flask_with_other_readers():
+    def post(hook):
+        app = flask_app(receiver_of(lambda verified: flask.Response(flask.request.form["a"])))
+        app.before_request(lambda: hook(flask.request) and None)
+        return app.test_client().post("/", data=b"a=x%20y", headers=sign(b"a=x%20y") | FORM).text
+
+    assert post(lambda request: None) == post(lambda request: (request.get_data(), request.form)) == "x y"
+    for consume in (lambda request: request.form, lambda request: request.environ["wsgi.input"].read()):
+        with pytest.raises(ConfigError, match="get_data"):
+            post(consume)
+
+
+def test_django_with_a_consumed_stream():
+    request = django.test.RequestFactory().post("/", BODY, "application/json", headers=sign())
+    request.read()
+    with pytest.raises(ConfigError, match=r"request\.body"):
+        django_adapter.endpoint(receiver_of())(request)
+
+
+def test_asgi_chunks():
+    body, sent = "🎉".encode() * 1000, []
+
+    async def chunks():
+        for start in range(0, len(body), 7):
+            sent.append(start)
+            yield body[start : start + 7]
+
+    assert post_asgi(fastapi_app(receiver_of(max_body_size=20)), chunks(), sign(body))[0] == 413
+    assert len(sent) == 3
+    assert post_asgi(fastapi_app(receiver_of()), chunks(), sign(body))[0] == 200
+
+
+def test_asgi_with_other_readers(monkeypatch):
+    webhook, app = starlette.endpoint(receiver_of()), fastapi.FastAPI()
+
+    @app.middleware("http")
+    async def logging(request, call_next):
+        await request.body()
+        return await call_next(request)
+
+    @app.post("/")
+    async def wrapped(request: fastapi.Request):
+        return fastapi.Response((await webhook(request)).body + await request.body())
+
+    assert post_asgi(app, BODY, sign()) == (200, "processed" + BODY.decode())
+
+    async def draining(scope, receive, send):
+        while (await receive()).get("more_body"):
+            pass
+        await fastapi_app(receiver_of())(scope, receive, send)
+
+    monkeypatch.setattr(starlette, "FIRST_CHUNK_SECONDS", 0.1)
+    with pytest.raises(ConfigError, match="middleware"):
+        post_asgi(draining, BODY, sign())
+
+
+def test_lambda_events():
+    handler = aws_lambda.endpoint(receiver_of())
+    lists = {name: ["v1=other", value] for name, value in sign().items()}
+    response = handler({"body": BODY.decode(), "httpMethod": "POST", "multiValueHeaders": lists}, None)
+    assert (response["body"], list(response["multiValueHeaders"])) == ("processed", ["Content-Type"])
+    assert handler({"body": None, "headers": None}, None)["statusCode"] == 401
+    for parsed in ({"body": {}, "headers": sign()}, {"event_id": "evt_1"}):
+        with pytest.raises(ConfigError, match="proxy integration"):
+            handler(parsed, None)

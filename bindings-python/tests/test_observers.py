@@ -1,0 +1,47 @@
+from opentelemetry.sdk.metrics import MeterProvider
+from opentelemetry.sdk.metrics.export import InMemoryMetricReader
+from prometheus_client import CollectorRegistry
+from signed import BODY, SECRET, sign
+from waxmark import Receiver, Secret, Verifier
+from waxmark.observers import OpenTelemetryObserver, PrometheusObserver
+from waxmark.stores import MemoryStore
+
+COUNTS = {
+    ("waxmark_verifications", "timestamped", "ok"): 1,
+    ("waxmark_verifications", "timestamped", "signature_mismatch"): 1,
+    ("waxmark_verifications", "timestamped", "secret_expired"): 1,
+    ("waxmark_verifications", "timestamped", "timestamp_in_future"): 1,
+    ("waxmark_secret_matches", "timestamped", "new"): 2,
+    ("waxmark_secret_matches", "timestamped", "old"): 1,
+    ("waxmark_receiver_outcomes", "orders", "processed"): 1,
+    ("waxmark_receiver_outcomes", "orders", "rejected"): 3,
+}
+
+
+def serve(observer):
+    secrets = [Secret(SECRET, id="new"), Secret("retired", id="old", expires_at=1)]
+    verifier = Verifier("timestamped", secrets, observer=observer)
+    receiver = Receiver(verifier, repr, store=MemoryStore(), namespace="orders")
+    for headers in (sign(), sign(secret="forged"), sign(secret="retired"), sign(age=-2000)):
+        receiver.receive(BODY, headers)
+
+
+def test_prometheus():
+    registry = CollectorRegistry()
+    PrometheusObserver(registry)
+    serve(PrometheusObserver(registry))
+    samples = [sample for metric in registry.collect() for sample in metric.samples]
+    totals = [sample for sample in samples if sample.name.endswith("_total")]
+    assert {(s.name.removesuffix("_total"), *s.labels.values()): s.value for s in totals} == COUNTS
+    buckets = {sample.labels["le"]: sample.value for sample in samples if "le" in sample.labels}
+    assert (buckets["900.0"], buckets["3600.0"]) == (1, 2)
+
+
+def test_opentelemetry():
+    reader = InMemoryMetricReader()
+    serve(OpenTelemetryObserver(MeterProvider(metric_readers=[reader]).get_meter("test")))
+    metrics = reader.get_metrics_data().resource_metrics[0].scope_metrics[0].metrics
+    points = {(m.name, *point.attributes.values()): point for m in metrics for point in m.data.data_points}
+    skew = points.pop(("waxmark_clock_skew", "timestamped"))
+    assert {labels: point.value for labels, point in points.items()} == COUNTS
+    assert (skew.count, skew.bucket_counts[-2]) == (2, 1)
