@@ -10,6 +10,11 @@ use waxmark::ConfigError;
 use waxmark_js_bridge as bridge;
 use zeroize::Zeroizing;
 
+/// It is smaller and faster than the default allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// Throws the message as a bare string, which the TypeScript turns into its `ConfigError`.
 fn thrown(error: ConfigError) -> JsValue {
     error.message().into()

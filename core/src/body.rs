@@ -1,6 +1,6 @@
 //! A request's body, in memory or fetched a page at a time.
 
-use std::io;
+use std::{borrow::Cow, ops::Range};
 
 const PAGE_SIZE: usize = 16 * 1024;
 
@@ -24,7 +24,7 @@ impl<'a, T: AsRef<[u8]> + ?Sized> From<&'a T> for Body<'a> {
     }
 }
 
-impl<'a> Body<'a> {
+impl Body<'_> {
     pub(crate) fn size(self) -> usize {
         match self {
             Self::Whole(bytes) => bytes.len(),
@@ -63,6 +63,9 @@ impl<'a> Body<'a> {
     }
 
     pub(crate) fn is_utf8(self) -> bool {
+        if let Self::Whole(bytes) = self {
+            return str::from_utf8(bytes).is_ok();
+        }
         let mut page = [0; PAGE_SIZE];
         let mut offset = 0;
         while offset < self.size() {
@@ -75,21 +78,38 @@ impl<'a> Body<'a> {
         }
         true
     }
-
-    pub(crate) fn reader(self) -> impl io::Read + 'a {
-        io::BufReader::with_capacity(PAGE_SIZE, Reader { body: self, offset: 0 })
-    }
 }
 
-struct Reader<'a> {
+/// Reads part of a body a byte at a time.
+pub(crate) struct Cursor<'a> {
     body: Body<'a>,
-    offset: usize,
+    /// The offset of the next byte.
+    pub(crate) offset: usize,
+    end: usize,
+    /// The bytes at hand, and the offset of their first.
+    window: Cow<'a, [u8]>,
+    window_start: usize,
 }
 
-impl io::Read for Reader<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.body.read_at(self.offset, buffer).len();
-        self.offset += count;
-        Ok(count)
+impl<'a> Cursor<'a> {
+    pub(crate) fn new(body: Body<'a>, part: Range<usize>) -> Self {
+        let window = match body {
+            Body::Whole(bytes) => bytes.get(part.clone()).unwrap_or_default(),
+            Body::Paged { .. } => &[],
+        };
+        Self { body, offset: part.start, end: part.end, window: window.into(), window_start: part.start }
+    }
+
+    #[inline]
+    pub(crate) fn peek(&mut self) -> Option<u8> {
+        self.window.get(self.offset - self.window_start).copied().or_else(|| self.next_page())
+    }
+
+    #[cold]
+    fn next_page(&mut self) -> Option<u8> {
+        let mut page = vec![0; PAGE_SIZE.min(self.end - self.offset)];
+        self.body.read_at(self.offset, &mut page);
+        (self.window, self.window_start) = (page.into(), self.offset);
+        self.window.first().copied()
     }
 }

@@ -1,101 +1,159 @@
 //! Reads JSON a level at a time, leaving values as their text.
 //!
-//! A tree of `serde_json::Value` would round large integers, hide repeated members, take memory in
-//! proportion to the body and not fit the WASM module.
+//! A tree of values would round large integers, hide repeated members and take memory in proportion to the
+//! body. The lexer is hifijson's, since serde_json's would take a fifth of the WASM module's budget.
 
-use std::fmt;
+use std::ops::Range;
 
-use serde_core::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::{de::Read, value::RawValue};
+use hifijson::{
+    Read, SliceLexer,
+    num::Lex as _,
+    str::{Lex as _, LexAlloc as _},
+    token::Lex as _,
+};
 
-use crate::Body;
+use crate::{Body, body::Cursor};
+
+/// Where a value is in the text.
+type Span = Range<usize>;
 
 pub(crate) fn string(json: &str) -> Option<String> {
-    serde_json::from_str(json).ok()
+    let mut lexer = SliceLexer::new(json.as_bytes());
+    lexer.expect(SliceLexer::ws_peek, b'"')?;
+    let text = lexer.str_string().ok()?;
+    lexer.ws_peek().is_none().then(|| text.into_owned())
 }
 
 pub(crate) fn is_valid(json: &str) -> bool {
-    serde_json::from_str::<&RawValue>(json).is_ok()
+    let mut cursor = Cursor::new(json.into(), 0..json.len());
+    cursor.value().is_some() && cursor.ws_peek().is_none()
 }
 
 pub(crate) fn items(json: &str) -> Option<Vec<&str>> {
-    let items: Vec<&RawValue> = serde_json::from_str(json).ok()?;
-    Some(items.into_iter().map(RawValue::get).collect())
+    let mut items = Vec::new();
+    Cursor::new(json.into(), 0..json.len()).children(b'[', &mut |_, value| items.extend(json.get(value)))?;
+    Some(items)
 }
 
 pub(crate) fn members(json: &str) -> Option<Vec<(String, &str)>> {
-    let mut parser = serde_json::Deserializer::from_str(json);
-    let members = parser.deserialize_map(Members).ok()?;
-    parser.end().ok().map(|()| members)
+    let mut members = Vec::new();
+    Cursor::new(json.into(), 0..json.len()).children(b'{', &mut |name, value| {
+        members
+            .push((json.get(name).and_then(string).unwrap_or_default(), json.get(value).unwrap_or_default()));
+    })?;
+    Some(members)
 }
 
 /// The value at `path`, if the whole body is JSON and no member on the way is repeated.
-pub(crate) fn find(body: Body<'_>, path: &[String]) -> Option<Box<str>> {
-    match body {
-        Body::Whole(bytes) => find_in(serde_json::Deserializer::from_str(str::from_utf8(bytes).ok()?), path),
-        Body::Paged { .. } if body.is_utf8() => {
-            find_in(serde_json::Deserializer::from_reader(body.reader()), path)
-        }
-        Body::Paged { .. } => None,
-    }
-}
-
-fn find_in<'de>(mut parser: serde_json::Deserializer<impl Read<'de>>, path: &[String]) -> Option<Box<str>> {
-    let value = Path(path).deserialize(&mut parser).ok()??;
-    parser.end().ok().map(|()| value.into())
-}
-
-struct Members;
-
-impl<'de> Visitor<'de> for Members {
-    type Value = Vec<(String, &'de str)>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut members = Vec::new();
-        while let Some((name, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            members.push((string(name.get()).unwrap_or_default(), value.get()));
-        }
-        Ok(members)
-    }
-}
-
-struct Path<'p>(&'p [String]);
-
-impl<'de> DeserializeSeed<'de> for Path<'_> {
-    type Value = Option<Box<RawValue>>;
-
-    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Self::Value, D::Error> {
-        if self.0.is_empty() {
-            serde_core::Deserialize::deserialize(parser).map(Some)
-        } else {
-            parser.deserialize_map(self)
-        }
-    }
-}
-
-impl<'de> Visitor<'de> for Path<'_> {
-    type Value = Option<Box<RawValue>>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let Some((wanted, rest)) = self.0.split_first() else { return Ok(None) };
+pub(crate) fn find(body: Body<'_>, path: &[String]) -> Option<String> {
+    let text = |span: Span| {
+        let mut bytes = vec![0; span.len()];
+        body.read_at(span.start, &mut bytes);
+        String::from_utf8(bytes).ok()
+    };
+    let mut span = body.is_utf8().then_some(0..body.size())?;
+    for wanted in path {
+        // With its quotes, a name takes from one to six bytes for each of its own.
+        let sizes = wanted.len() + 2..=6 * wanted.len() + 2;
         let (mut found, mut seen) = (None, false);
-        while let Some(name) = map.next_key::<Box<RawValue>>()? {
-            if string(name.get()).as_ref() == Some(wanted) {
+        Cursor::new(body, span).children(b'{', &mut |name, value| {
+            if sizes.contains(&name.len())
+                && text(name).and_then(|name| string(&name)).as_ref() == Some(wanted)
+            {
                 // Parsers disagree on which of two repeats counts, so neither does.
-                found = map.next_value_seed(Path(rest))?.filter(|_| !seen);
+                found = (!seen).then_some(value);
                 seen = true;
-            } else {
-                map.next_value::<IgnoredAny>()?;
+            }
+        })?;
+        span = found?;
+    }
+    text(span)
+}
+
+impl Read for Cursor<'_> {
+    fn peek_next(&mut self) -> Option<u8> {
+        self.peek()
+    }
+
+    fn take_next(&mut self) -> Option<u8> {
+        self.peek().inspect(|_| self.offset += 1)
+    }
+}
+
+/// In ASCII, `]` and `}` are each two after their opening bracket.
+fn closing(opening: u8) -> u8 {
+    opening + 2
+}
+
+impl Cursor<'_> {
+    /// Reads a text that is one array or object. An item's name is empty.
+    fn children(&mut self, opening: u8, visit: &mut dyn FnMut(Span, Span)) -> Option<()> {
+        self.eat(opening).then_some(())?;
+        let mut first = true;
+        while !self.eat(closing(opening)) {
+            visit(self.lead_in(opening, first)?, self.value()?);
+            first = false;
+        }
+        self.ws_peek().is_none().then_some(())
+    }
+
+    /// Passes over one value. It is a loop, so that no depth of nesting can overflow the stack.
+    fn value(&mut self) -> Option<Span> {
+        self.eat_whitespace();
+        let (start, mut open) = (self.offset, Vec::new());
+        loop {
+            let next = self.ws_peek()?;
+            let mut first = matches!(next, b'[' | b'{');
+            match next {
+                b'[' | b'{' => open.extend(self.take_next()),
+                b'"' => self.discarded().str_ignore().ok()?,
+                b'-' | b'0'..=b'9' => self.num_ignore().validate().map(drop).ok()?,
+                _ => self.null_or_bool().map(drop)?,
+            }
+            while open.pop_if(|opening| self.eat(closing(*opening))).is_some() {
+                first = false;
+            }
+            let Some(opening) = open.last() else { return Some(start..self.offset) };
+            self.lead_in(*opening, first)?;
+        }
+    }
+
+    /// Passes over what comes before a child: a comma unless it is the first, then an object's name and colon.
+    fn lead_in(&mut self, opening: u8, first: bool) -> Option<Span> {
+        (first || self.eat(b',')).then_some(())?;
+        if opening == b'[' {
+            return Some(0..0);
+        }
+        self.eat(b'"').then_some(())?;
+        let start = self.offset - 1;
+        self.str_ignore().ok()?;
+        let name = start..self.offset;
+        self.eat(b':').then_some(name)
+    }
+
+    fn eat(&mut self, mark: u8) -> bool {
+        self.expect(Self::ws_peek, mark).is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    #[test]
+    fn every_short_text_is_read_as_serde_json_reads_it() {
+        const TOKENS: [&str; 9] = ["[", "]", "{", "}", ",", r#""a":"#, r#""\n""#, "0", " "];
+        for length in 0..=6 {
+            for number in 0..TOKENS.len().pow(length) {
+                let token = |place| TOKENS[number / TOKENS.len().pow(place) % TOKENS.len()];
+                let text: String = (0..length).map(token).collect();
+                let expected = serde_json::from_str::<Value>(&text).ok();
+                assert_eq!(super::is_valid(&text), expected.is_some(), "{text}");
+                let expected = expected.unwrap_or_default();
+                assert_eq!(super::items(&text).map(|items| items.len()), expected.as_array().map(Vec::len));
+                assert_eq!(super::members(&text).is_some(), expected.is_object(), "{text}");
+                assert_eq!(super::string(&text).as_deref(), expected.as_str(), "{text}");
             }
         }
-        Ok(found)
     }
 }
