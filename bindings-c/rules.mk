@@ -1,4 +1,4 @@
-# The C library. The PHP and Ruby packages are made from its staged folder.
+# The C library. The PHP and Ruby packages take it from its archive.
 
 C_TARGET := $(shell rustc -vV | sed -n 's/^host: //p')
 C_WINDOWS := $(findstring windows,$(C_TARGET))
@@ -30,6 +30,9 @@ $(C_ARCHIVE): $(C_SOURCES) bindings-c/include/waxmark.h bindings-c/package bindi
 
 # $(call unpack,ARCHIVE,FOLDER) makes FOLDER the archive's one folder.
 unpack = rm -rf $(2) && mkdir -p $(2) && tar -xzf $(1) -C $(2) --strip-components 1
+# $(call c-prebuilt,FOLDER) gives an extension's package the header and the static library.
+c-prebuilt = tar -xzf $(C_ARCHIVE) -C $(1) --strip-components 2 \
+	$(C_PACKAGE)/include/waxmark.h $(C_PACKAGE)/lib/libwaxmark.a
 
 install-c: $(C_HOME)/.ready
 $(C_HOME)/.ready: $(C_ARCHIVE)

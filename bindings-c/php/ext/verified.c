@@ -1,0 +1,69 @@
+// Waxmark\Verified.
+#include "extension.h"
+
+#include <ext/json/php_json.h>
+
+static void free_result(void *result) {
+    waxmark_result_free(result);
+}
+
+// The object takes the result over, and keeps alive the body that it borrows.
+void make_verified(zval *out, waxmark_result *result, zend_string *body) {
+    object_init_ex(out, verified_class);
+    native_object *native = native_of(Z_OBJ_P(out));
+    native->handle = result;
+    native->free_handle = free_result;
+    native->text = zend_string_copy(body);
+    fill_properties(Z_OBJ_P(out), (zval[]){
+                                      text_value(waxmark_result_secret_id(result)),
+                                      number_value(waxmark_result_timestamp, result),
+                                      bool_value(waxmark_result_timestamp_signed(result)),
+                                      number_value(waxmark_result_skew, result),
+                                  });
+}
+
+ZEND_METHOD(Waxmark_Verified, __construct) {
+    zend_throw_error(NULL, "only a verifier makes a %s", ZSTR_VAL(Z_OBJCE_P(ZEND_THIS)->name));
+}
+
+ZEND_METHOD(Waxmark_Verified, json) {
+    bool associative = true;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "|b", &associative) == FAILURE || !handle_of(ZEND_THIS))
+        return;
+
+    // As a float, a large id would lose digits.
+    zend_long flags = PHP_JSON_THROW_ON_ERROR | PHP_JSON_BIGINT_AS_STRING;
+    zend_string *body = native_of(Z_OBJ_P(ZEND_THIS))->text;
+    php_json_decode_ex(return_value, ZSTR_VAL(body), ZSTR_LEN(body),
+                       flags | (associative ? PHP_JSON_OBJECT_AS_ARRAY : 0), PHP_JSON_PARSER_DEFAULT_DEPTH);
+}
+
+// Undefined if there is no such property.
+static zval read_on_demand(const native_object *self, zend_string *name) {
+    zval value;
+    ZVAL_UNDEF(&value);
+    if (zend_string_equals_literal(name, "body")) {
+        ZVAL_STR_COPY(&value, self->text);
+    } else if (zend_string_equals_literal(name, "eventId")) {
+        value = text_value(waxmark_result_event_id(self->handle));
+    } else if (zend_string_equals_literal(name, "eventKey")) {
+        value = text_value(waxmark_text(waxmark_result_event_key(self->handle)));
+    }
+    return value;
+}
+
+ZEND_METHOD(Waxmark_Verified, __get) {
+    zend_string *name;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "S", &name) == FAILURE || !handle_of(ZEND_THIS)) return;
+    zval value = read_on_demand(native_of(Z_OBJ_P(ZEND_THIS)), name);
+    if (!Z_ISUNDEF(value)) RETURN_COPY_VALUE(&value);
+    zend_throw_error(NULL, "Undefined property: Waxmark\\Verified::$%s", ZSTR_VAL(name));
+}
+
+ZEND_METHOD(Waxmark_Verified, __isset) {
+    zend_string *name;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "S", &name) == FAILURE || !handle_of(ZEND_THIS)) return;
+    zval value = read_on_demand(native_of(Z_OBJ_P(ZEND_THIS)), name);
+    RETVAL_BOOL(Z_TYPE(value) == IS_STRING);
+    zval_ptr_dtor(&value);
+}

@@ -1,0 +1,68 @@
+# The PHP extension and its classes.
+
+PHP_SOURCE := bindings-c/php
+PHP_PACKAGE := waxmark-php-$(VERSION)-$(C_TARGET)
+PHP_STAGE := $(BUILD)/stage/$(PHP_PACKAGE)
+PHP_ARCHIVE := $(DIST)/$(PHP_PACKAGE).tar.gz
+PHP_SHIPPED := $(addprefix $(PHP_SOURCE)/,autoload.php composer.json config.m4 ext src stubs)
+PHP_HOME := $(BUILD)/php/waxmark
+PHP_MODULE := $(PHP_HOME)/modules/waxmark.so
+PHP := php -d extension=$(PHP_MODULE)
+
+.PHONY: dist-php install-php test-php lint-php demo-php conformance-php bench-php php-arginfo php-test-parts
+# phpize is for Unix.
+dist: $(if $(C_WINDOWS),,dist-php)
+test: test-php
+lint: lint-php
+demo: demo-php
+
+dist-php: $(PHP_ARCHIVE)
+$(PHP_ARCHIVE): $(C_ARCHIVE) $(shell find $(PHP_SHIPPED) -type f)
+	rm -rf $(PHP_STAGE) && mkdir -p $(PHP_STAGE)/prebuilt
+	cp -R $(PHP_SHIPPED) LICENSE $(PHP_STAGE)
+	$(call c-prebuilt,$(PHP_STAGE)/prebuilt)
+	tar -cz -C $(BUILD)/stage $(PHP_PACKAGE) >$@
+
+install-php: $(PHP_MODULE)
+$(PHP_MODULE): $(PHP_ARCHIVE)
+	$(REQUIRE) php:php-cli phpize:php-dev cc:gcc
+	$(call unpack,$<,$(PHP_HOME))
+	cd $(PHP_HOME) && { phpize 2>&1 && ./configure && $(MAKE) EXTRA_CFLAGS='-Wall -Werror'; } >/dev/null
+
+# Debian's PSR-15 interfaces are an extension that cannot be installed beside Laravel, so it is only unpacked.
+PHP_PSR := $(BUILD)/php/psr.so
+$(PHP_PSR): | php-test-parts
+	mkdir -p $(@D)/psr && cd $(@D)/psr && apt-get download -qq php$$(php-config --version | cut -d. -f1,2)-psr
+	cd $(@D)/psr && dpkg -x *.deb . && cp usr/lib/php/*/psr.so $@
+
+php-module = 'php --ri $(1):php-$(2)'
+php-test-parts:
+	@$(REQUIRE) php:php-cli phpize:php-dev phpunit:phpunit cgi-fcgi:libfcgi-bin 'ls /usr/sbin/php-fpm*:php-fpm' \
+		$(call php-module,redis,redis) $(call php-module,pdo_sqlite,sqlite3) $(call php-module,pdo_pgsql,pgsql) \
+		/usr/share/php/Nyholm/Psr7:php-nyholm-psr7 /usr/share/php/Illuminate/Foundation:php-laravel-framework \
+		/usr/share/php/Monolog:php-monolog
+
+conformance-php: $(PHP_MODULE)
+	$(PHP) -d memory_limit=-1 $(PHP_SOURCE)/tests/conformance.php
+
+PHPUNIT = $$(command -v phpunit) --configuration $(PHP_SOURCE)/phpunit.xml
+test-php: export WAXMARK_PHP := $(PHP_HOME)
+test-php: conformance-php $(PHP_PSR) servers
+	$(WITH_SERVERS) $(PHP) $(PHPUNIT) --exclude-group psr15
+	$(PHP) -d extension=$(PHP_PSR) $(PHPUNIT) --group psr15
+
+php-arginfo:
+	$(PHP_SOURCE)/write-arginfo >$(PHP_SOURCE)/ext/waxmark_arginfo.h
+
+lint-php:
+	$(REQUIRE) phpize:php-dev phpcs:php-codesniffer composer:composer /usr/share/php/PhpParser:php-parser
+	cd $(PHP_SOURCE) && phpcs -q && COMPOSER_ALLOW_SUPERUSER=1 composer validate --strict --quiet
+	$(PHP_SOURCE)/write-arginfo | diff $(PHP_SOURCE)/ext/waxmark_arginfo.h - \
+		|| { echo 'The declarations have drifted from the stubs. Run: make php-arginfo'; exit 1; }
+
+demo-php: $(PHP_MODULE)
+	@$(PHP) $(PHP_SOURCE)/demo.php
+
+bench-php: $(PHP_MODULE)
+	mkdir -p $(BUILD)/bench
+	$(PHP) tests/bench/bench.php $(PHP_MODULE) >$(BUILD)/bench/php.jsonl

@@ -1,0 +1,34 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Waxmark;
+
+use Throwable;
+
+/** What to answer the sender. */
+final class Reply
+{
+    /** @var array<string, string> */
+    public readonly array $headers;
+
+    public readonly string $body;
+
+    /**
+     * @param ?Throwable $error the rejection, or the store's failure
+     * @param mixed $answer what the handler returned
+     * @param array<string, string> $headers
+     */
+    public function __construct(
+        public readonly string $outcome,
+        public readonly int $status,
+        public readonly ?Throwable $error = null,
+        public readonly mixed $answer = null,
+        array $headers = [],
+    ) {
+        $this->headers = ['Content-Type' => 'text/plain; charset=utf-8', ...$headers];
+        // Only a holder of the secret can reach a window error, so that one may explain itself.
+        $explains = $error instanceof VerificationException && $error->skew !== null;
+        $this->body = $explains ? "$outcome: {$error->getMessage()}" : $outcome;
+    }
+}

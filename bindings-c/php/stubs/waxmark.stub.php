@@ -1,0 +1,229 @@
+<?php
+
+/**
+ * What the extension declares, for editors and analysers. ext/waxmark_arginfo.h is generated from it.
+ *
+ * @generate-class-entries
+ */
+
+namespace Waxmark;
+
+/** Makes a new secret: `whsec_` and 32 random bytes in base64. */
+function generateSecret(): string {}
+
+/** The key of the event with this id, as Verified::$eventKey gives it. */
+function eventKey(string $id): string {}
+
+/** Lists the names of the built-in schemes, with the aliases last. */
+function schemes(): array {}
+
+/** The release's version. */
+function version(): string {}
+
+/** The user's mistake, never the request's. */
+final class ConfigException extends \InvalidArgumentException
+{
+}
+
+/** The request is not an authentic, fresh delivery. */
+final class VerificationException extends \RuntimeException
+{
+    /** The first check that failed, such as `signature_mismatch`. */
+    public readonly string $reason;
+
+    /** For a window error, the seconds from the timestamp to now: positive when it is old. */
+    public readonly ?int $skew;
+
+    /** For `secret_expired` and window errors, the secret that signed the delivery. */
+    public readonly ?string $secretId;
+}
+
+/**
+ * A secret with an id or an expiry. Its value cannot be read back.
+ *
+ * @strict-properties
+ * @not-serializable
+ */
+final class Secret
+{
+    public readonly ?string $id;
+
+    public readonly ?int $expiresAt;
+
+    public function __construct(
+        #[\SensitiveParameter] string|false|null $value,
+        ?string $id = null,
+        int|float|\DateTimeInterface|null $expiresAt = null,
+    ) {}
+}
+
+/**
+ * Checks deliveries under one scheme.
+ *
+ * @strict-properties
+ * @not-serializable
+ */
+final class Verifier
+{
+    public readonly string $scheme;
+
+    public readonly int $tolerance;
+
+    public readonly int $maxBodySize;
+
+    public readonly bool $signsTimestamp;
+
+    public readonly bool $signsUrl;
+
+    public readonly ?\Closure $observer;
+
+    /**
+     * $scheme is a name, or a description as an array or JSON. $secrets is one, or a list, newest first.
+     * $observer gets an Observation for each verification.
+     */
+    public function __construct(
+        #[\SensitiveParameter] string|array $scheme,
+        #[\SensitiveParameter] Secret|string|array|false|null $secrets,
+        int $tolerance = 300,
+        int $maxBodySize = 33554432,
+        ?string $header = null,
+        ?callable $observer = null,
+    ) {}
+
+    /** @throws VerificationException unless the delivery is authentic and fresh */
+    public function verify(
+        #[\SensitiveParameter] string $body,
+        #[\SensitiveParameter] \Traversable|array $headers,
+        int|float|\DateTimeInterface|null $now = null,
+        #[\SensitiveParameter] ?string $url = null,
+        ?string $method = null,
+    ): Verified {}
+
+    /** Explains a rejection with a list of Finding, for logs and never for the reply. */
+    public function diagnose(
+        #[\SensitiveParameter] string $body,
+        #[\SensitiveParameter] \Traversable|array $headers,
+        int|float|\DateTimeInterface|null $now = null,
+        #[\SensitiveParameter] ?string $url = null,
+        ?string $method = null,
+    ): array {}
+
+    /** @throws VerificationException if a body of this size would be refused, so that it need not be read */
+    public function checkBodySize(int $size): void {}
+
+    /** After a ConfigException the old secrets stay in use. */
+    public function replaceSecrets(#[\SensitiveParameter] Secret|string|array|false|null $secrets): void {}
+}
+
+/**
+ * Makes the headers that authenticate a delivery.
+ *
+ * @strict-properties
+ * @not-serializable
+ */
+final class Signer
+{
+    public readonly string $scheme;
+
+    public function __construct(
+        #[\SensitiveParameter] string|array $scheme,
+        #[\SensitiveParameter] Secret|string|array|false|null $secrets,
+        ?string $header = null,
+    ) {}
+
+    /** Gives the headers to send, by name. $headers holds a custom scheme's other signed headers. */
+    public function sign(
+        #[\SensitiveParameter] string $body,
+        int|float|\DateTimeInterface|null $now = null,
+        ?string $id = null,
+        #[\SensitiveParameter] ?string $url = null,
+        ?string $method = null,
+        #[\SensitiveParameter] \Traversable|array $headers = [],
+    ): array {}
+
+    /** After a ConfigException the old secrets stay in use. */
+    public function replaceSecrets(#[\SensitiveParameter] Secret|string|array|false|null $secrets): void {}
+}
+
+/**
+ * An authentic delivery. What comes from the body is computed on demand, and stays out of dumps.
+ *
+ * @property-read string $body
+ * @property-read ?string $eventId
+ * @property-read string $eventKey
+ * @strict-properties
+ * @not-serializable
+ */
+final class Verified
+{
+    public readonly string $secretId;
+
+    public readonly ?int $timestamp;
+
+    /** If not, only de-duplication stops a replay. */
+    public readonly bool $timestampSigned;
+
+    /** The seconds from the timestamp to now: positive when the delivery is old. */
+    public readonly ?int $skew;
+
+    private function __construct() {}
+
+    /** @throws \JsonException if the body is not JSON */
+    public function json(bool $associative = true): mixed {}
+
+    public function __get(string $name): ?string {}
+
+    public function __isset(string $name): bool {}
+}
+
+/**
+ * One likely cause of a rejection.
+ *
+ * @strict-properties
+ */
+final class Finding
+{
+    public readonly string $code;
+
+    /** What happened, and the fix. */
+    public readonly string $message;
+
+    /** Whether a signature backs the finding. */
+    public readonly bool $proven;
+
+    /** @implementation-alias Waxmark\Verified::__construct */
+    private function __construct() {}
+}
+
+/**
+ * What an observer gets. $kind is `verification` or `outcome`.
+ *
+ * @strict-properties
+ */
+final class Observation
+{
+    public readonly string $kind;
+
+    public readonly string $scheme;
+
+    /** `ok`, an error code, a receiver's outcome, `complete_failed` or `release_failed`. */
+    public readonly string $code;
+
+    public readonly ?string $secretId;
+
+    public readonly ?int $skew;
+
+    public readonly ?string $namespace;
+
+    public readonly ?\Throwable $error;
+
+    public function __construct(
+        string $kind,
+        string $scheme,
+        string $code,
+        ?string $secretId = null,
+        ?int $skew = null,
+        ?string $namespace = null,
+        ?\Throwable $error = null,
+    ) {}
+}

@@ -1,0 +1,30 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Waxmark\Tests;
+
+use Waxmark\Tests\Support\{Sender, Server, TestCase};
+
+final class ExampleTest extends TestCase
+{
+    public function testItDeduplicatesAndPicksUpANewSecret()
+    {
+        $server = new Server(fn (Server $server) => [[__DIR__ . '/../../../tests/drills/launch/php'], [
+            'PORT' => $server->port,
+            'WAXMARK_DB' => "$server->folder/db",
+            'WAXMARK_SCHEME' => 'timestamped',
+            'WAXMARK_SECRETS_FILE' => "$server->folder/secrets",
+        ]]);
+        $post = function (string $id, string $secret) use ($server) {
+            file_put_contents("$server->folder/secrets", json_encode([['id' => $id, 'value' => $secret]]));
+            $headers = ['Content-Type: application/json', 'X-Webhook-Signature: ' . Sender::signature()];
+            $request = ['method' => 'POST', 'header' => $headers, 'content' => Sender::BODY, 'ignore_errors' => true];
+            $context = stream_context_create(['http' => $request]);
+            return file_get_contents("http://127.0.0.1:$server->port/webhooks", context: $context);
+        };
+        $this->assertSame('rejected', $post('old', 'another secret'));
+        $this->assertSame(['processed', 'duplicate'], [$post('new', Sender::SECRET), $post('new', Sender::SECRET)]);
+        $this->assertSame(2, substr_count($server->log(), 'secret_id=new'));
+    }
+}

@@ -1,0 +1,96 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Waxmark\Tests;
+
+use Waxmark\Tests\Support\{Sender, Server, TestCase};
+
+/** php-fpm with its default php.ini, plus the one line that loads the extension. */
+final class FpmTest extends TestCase
+{
+    private static ?Server $fpm;
+
+    public static function setUpBeforeClass(): void
+    {
+        self::$fpm = new Server(function (Server $server) {
+            $pool = "[www]\nlisten = 127.0.0.1:$server->port\npm = static\npm.max_children = 1\n";
+            file_put_contents("$server->folder/fpm.conf", "error_log = $server->folder/log\n$pool");
+            $module = getenv('WAXMARK_PHP') . '/modules/waxmark.so';
+            $program = glob('/usr/sbin/php-fpm*')[0];
+            return [[$program, '-F', '-R', '-y', "$server->folder/fpm.conf", '-d', "extension=$module"], []];
+        });
+    }
+
+    public static function tearDownAfterClass(): void
+    {
+        self::$fpm = null;
+    }
+
+    /** Gives the reply's status and body. */
+    private static function post(string $body, array $variables = [], string $page = 'pages/endpoint.php')
+    {
+        $variables += [
+            'SCRIPT_FILENAME' => __DIR__ . "/$page",
+            'REQUEST_METHOD' => 'POST',
+            'CONTENT_TYPE' => 'application/json',
+            'CONTENT_LENGTH' => strlen($body),
+            'HTTP_X_WEBHOOK_SIGNATURE' => Sender::signature($body),
+        ];
+        file_put_contents($input = self::$fpm->folder . '/body', $body);
+        $streams = [['file', $input, 'r'], ['pipe', 'w'], ['file', self::$fpm->folder . '/log', 'a']];
+        $command = ['cgi-fcgi', '-bind', '-connect', '127.0.0.1:' . self::$fpm->port];
+        $client = proc_open($command, $streams, $pipes, null, $variables + getenv());
+        [$head, $reply] = explode("\r\n\r\n", stream_get_contents($pipes[1]), 2);
+        proc_close($client);
+        return [preg_match('/^Status: (\d+)/m', $head, $status) ? (int) $status[1] : 200, $reply];
+    }
+
+    public function testTheWholeConformanceSuite()
+    {
+        // Twice, since one worker serves both and must carry nothing over.
+        foreach ([1, 2] as $ignored) {
+            [, $report] = self::post('', page: 'conformance.php');
+            $this->assertMatchesRegularExpression('/^PHP \(fpm-fcgi\): \d{3,} cases, 0 failed$/', $report);
+        }
+    }
+
+    public function testTheRawBytesAreVerifiedAndStayReadable()
+    {
+        foreach ([...Sender::AWKWARD_BODIES, 'text/long' => str_repeat("\u{1f600}", 50_000)] as $type => $body) {
+            $this->assertSame([200, md5($body)], self::post($body, ['CONTENT_TYPE' => $type, 'ACTION' => 'echo']));
+        }
+    }
+
+    public function testReplies()
+    {
+        $this->assertSame([200, 'processed'], self::post(Sender::BODY));
+        $this->assertSame([401, 'rejected'], self::post('forged', ['HTTP_X_WEBHOOK_SIGNATURE' => Sender::signature()]));
+        $this->assertSame([413, 'rejected'], self::post('', ['CONTENT_LENGTH' => 200_001, 'REQUEST_METHOD' => 'GET']));
+        $this->assertSame([422, 'handler_failed'], self::post(Sender::BODY, ['ACTION' => 'status']));
+    }
+
+    public function testAHandlerThatThrowsOrDiesNeverGives200()
+    {
+        $this->assertSame(500, self::post(Sender::BODY, ['ACTION' => 'throw'])[0]);
+        $this->assertSame([500, 'no database'], self::post(Sender::BODY, ['ACTION' => 'die']));
+    }
+
+    public function testABodyThatPhpConsumedIsASetUpError()
+    {
+        $form = "--b\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\n1\r\n--b--\r\n";
+        [$status, $page] = self::post($form, ['CONTENT_TYPE' => 'multipart/form-data; boundary=b']);
+        $this->assertSame(500, $status);
+        $this->assertStringContainsString('enable_post_data_reading=Off', $page);
+    }
+
+    public function testThePublicUrlIsASetting()
+    {
+        $seen = ['SIGNS_URL' => 1, 'HTTP_X_WEBHOOK_SIGNATURE' => Sender::urlSignature()];
+        $seen += ['HTTP_HOST' => 'shop.example.com', 'REQUEST_URI' => '/webhooks?b=2&a=1'];
+        $this->assertSame(401, self::post(Sender::BODY, $seen)[0]);
+        $this->assertSame(401, self::post(Sender::BODY, ['REQUEST_URI' => "/\xff"] + $seen)[0]);
+        $this->assertSame(200, self::post(Sender::BODY, $seen + ['HTTPS' => 'on'])[0]);
+        $this->assertSame(200, self::post(Sender::BODY, $seen + ['PUBLIC_URL' => Sender::URL])[0]);
+    }
+}

@@ -1,0 +1,9 @@
+<?php
+
+declare(strict_types=1);
+
+require getenv('WAXMARK_PHP') . '/autoload.php';
+
+foreach (glob(__DIR__ . '/Support/*.php') as $file) {
+    require $file;
+}
