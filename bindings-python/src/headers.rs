@@ -1,7 +1,9 @@
 //! Picks names and values out of any container of headers.
 
+use std::ptr::null_mut;
+
 use pyo3::{
-    intern,
+    ffi, intern,
     prelude::*,
     types::{PyDict, PyInt, PyList, PyString, PyTuple},
 };
@@ -31,8 +33,7 @@ impl<'s> Headers<'s> {
 
     fn fill(mut self, container: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Ok(dict) = container.cast_exact::<PyDict>() {
-            dict.iter().try_for_each(|(name, value)| self.offer(&name, &value))?;
-            return Ok(self);
+            return self.walk(dict).map(|()| self);
         }
         let refuse = || wrong_type(container, CONTAINER, ": pass all of the request's headers");
         if Text::of(container).is_some() {
@@ -57,13 +58,23 @@ impl<'s> Headers<'s> {
         Ok(self)
     }
 
-    #[inline]
+    /// PyO3's iterator takes and drops two references for each header, a tenth of a 1 KiB verification.
+    fn walk(&mut self, dict: &Bound<'_, PyDict>) -> PyResult<()> {
+        let (py, mut position, mut name, mut value) = (dict.py(), 0, null_mut(), null_mut());
+        // SAFETY: this is a dict, and an abi3 module always runs under the GIL.
+        while unsafe { ffi::PyDict_Next(dict.as_ptr(), &mut position, &mut name, &mut value) } != 0 {
+            // SAFETY: the dict keeps both alive, and they are owned before any Python code can run.
+            let (name, value) = unsafe { (Borrowed::from_ptr(py, name), Borrowed::from_ptr(py, value)) };
+            let is_wanted = |text: &str| self.keeps_all || self.scheme.reads_header(text.as_bytes());
+            if name.cast_exact::<PyString>().map_or(true, |name| name.to_str().is_ok_and(is_wanted)) {
+                self.offer(&name.to_owned(), &value.to_owned())?;
+            }
+        }
+        Ok(())
+    }
+
     fn offer(&mut self, name: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
-        let is_read = match name.cast_exact::<PyString>() {
-            Ok(name) => name.to_str().is_ok_and(|name| self.scheme.reads_header(name.as_bytes())),
-            Err(_) => Text::of(name).is_some_and(|name| self.scheme.reads_header(name.as_ref())),
-        };
-        if is_read {
+        if Text::of(name).is_some_and(|name| self.scheme.reads_header(name.as_ref())) {
             return self.add(name, value);
         }
         if self.keeps_all {

@@ -1,0 +1,123 @@
+"""`waxmark check` against hand-written receivers, each with one fault."""
+
+import hmac
+import json
+import ssl
+import subprocess
+import threading
+import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from command import waxmark
+from delivery import NEW
+from servers import free_port
+
+
+def sound(body, headers, window=range(-300, 301)):
+    entries = dict(entry.split("=") for entry in headers.get("Stripe-Signature", "t=0,v1=").split(","))
+    mac = hmac.digest(NEW.encode(), f"{entries['t']}.".encode() + body, "sha256").hex()
+    return 200 if mac == entries["v1"] and int(time.time()) - int(entries["t"]) in window else 401
+
+
+def reserialising(body, headers):
+    return sound(json.dumps(json.loads(body), separators=(",", ":")).encode(), headers)
+
+
+@contextmanager
+def serving(status_of, tls=None):
+    requests = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            requests.append((self.path, body))
+            self.send_response(status_of(body, self.headers))
+            self.send_header("Location", "/elsewhere")
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        yield f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}/hooks", requests
+        server.shutdown()
+
+
+def check(url, scheme="stripe", **variables):
+    status, output = waxmark("check", "--scheme", scheme, url, **variables)
+    return status, [line[6:16].strip() for line in output.splitlines() if line.startswith("FAIL")]
+
+
+@pytest.mark.parametrize(
+    ("receiver", "failures"),
+    [
+        (sound, []),
+        (lambda body, headers: 200, ["unsigned", "tampered", "stale", "future"]),
+        (lambda body, headers: sound(body, headers) if "Stripe-Signature" in headers else 200, ["unsigned"]),
+        (lambda body, headers: sound(body, headers, range(-(10**9), 10**9)), ["stale", "future"]),
+        (lambda body, headers: sound(body, headers, range(-(10**9), 300)), ["future"]),
+        (reserialising, ["raw body"]),
+        (lambda body, headers: 401, ["valid", "duplicate", "raw body"]),
+        (
+            lambda body, headers: {401: 500}.get(sound(body, headers), 200),
+            ["unsigned", "tampered", "stale", "future"],
+        ),
+    ],
+)
+def test_each_fault_is_exposed(receiver, failures):
+    with serving(receiver) as (url, requests):
+        assert check(url) == (int(bool(failures)), failures)
+    events = [json.loads(body) for _, body in requests]
+    assert [event["type"] for event in events] == ["waxmark.test"] * 7
+    assert len({event["id"] for event in events}) == 6
+
+
+def test_it_follows_no_redirect_and_uses_no_proxy():
+    with serving(lambda body, headers: 307) as (url, requests), serving(sound) as (proxy, proxied):
+        status, failures = check(url, HTTP_PROXY=proxy, ALL_PROXY=proxy, NO_PROXY="", no_proxy="")
+    assert (status, len(failures), {path for path, _ in requests}, proxied) == (1, 7, {"/hooks"}, [])
+
+
+def test_a_scheme_without_a_timestamp():
+    with serving(lambda body, headers: 200) as (url, _):
+        assert check(url, "github") == (1, ["unsigned", "tampered"])
+
+
+def test_no_answer_and_no_url():
+    assert check(f"http://127.0.0.1:{free_port()}/") == (1, ["valid"])
+    assert check("localhost/webhooks") == (2, [])
+
+
+def test_https_needs_a_trusted_certificate(tmp_path):
+    pem = tmp_path / "server.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    end_entity = ["-addext", "basicConstraints=critical,CA:FALSE"]
+    subprocess.run([*make.split(), *end_entity, "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    with serving(sound, tls) as (url, _):
+        assert check(url) == (1, ["valid"])
+        assert check(url, SSL_CERT_FILE=str(pem)) == (0, [])
+
+
+def test_signed_headers_are_ready_for_curl(tmp_path):
+    (tmp_path / "body").write_bytes(b'{\n  "id": "evt_1"\n}\n')
+    (tmp_path / "headers").write_text(waxmark("sign", "--scheme=stripe", tmp_path / "body")[1])
+    with serving(sound) as (url, _):
+        curl = [
+            "curl",
+            "-sS",
+            "--noproxy",
+            "*",
+            "-w",
+            "%{http_code}",
+            "-H",
+            "@headers",
+            "--data-binary",
+            "@body",
+            url,
+        ]
+        assert subprocess.check_output(curl, cwd=tmp_path) == b"200"

@@ -1,0 +1,139 @@
+import base64
+import json
+from pathlib import Path
+
+import pytest
+from command import waxmark
+from config_cases import ACME, ACME_REFERENCE
+from delivery import BODY, NEW, NOW, OLD, Delivery
+
+PRETTY = b'{\n  "event_id": "evt_1"\n}'
+BOM = "\ufeff".encode()
+MISTAKES = json.loads((Path(__file__).parents[2] / "tests/vectors/diagnosis.json").read_text())
+
+
+def capture(delivery, framing=None, newline="\r\n", start="POST /webhooks HTTP/1.1"):
+    framing = [f"Content-Length: {len(delivery.body)}"] if framing is None else framing
+    lines = [start, "Host: shop.example", *framing, *(f"{name}: {value}" for name, value in delivery.headers)]
+    return (newline.join(lines) + newline * 2).encode() + delivery.body
+
+
+def verify(request, *arguments, scheme="timestamped", **settings):
+    return waxmark("verify", "--scheme", scheme, "--now", NOW, *arguments, stdin=request, **settings)
+
+
+def chunked(newline):
+    delivery = Delivery()
+    delivery.body = newline.encode().join([b"a;x=y", BODY[:10], b"%X" % len(BODY[10:]), BODY[10:], b"0", b""])
+    return capture(delivery, ["transfer-encoding: Chunked"], newline)
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        capture(Delivery()),
+        capture(Delivery(), newline="\n") + b"\n",
+        BOM + b"\r\n" + capture(Delivery()) + b"\r\n\r\n",
+        capture(Delivery(), newline=" \r\n"),
+        capture(Delivery(), start="POST /webhooks HTTP/2"),
+        capture(Delivery(), start="", framing=[]),
+        capture(Delivery(body=PRETTY + b"\n"), newline="\n"),
+        chunked("\r\n"),
+        chunked("\n"),
+    ],
+)
+def test_requests_as_people_save_them(request_):
+    status, output = verify(request_)
+    assert (status, output.splitlines()[:2]) == (0, ["accepted, on secret 0", '  event id: "evt_1"'])
+
+
+@pytest.mark.parametrize(
+    ("request_", "finding"),
+    [
+        (capture(Delivery(body=PRETTY), newline="\n").replace(b"\n", b"\r\n"), "body_line_endings"),
+        (capture(Delivery(body=b"{}\n"), newline="\n").replace(b"\n", b"\r\n"), "body_line_endings"),
+        (capture(Delivery(), framing=[]) + b"\n", "body_whitespace"),
+        (capture(Delivery(body=BODY + b"\n")).rstrip(), "body_whitespace"),
+    ],
+)
+def test_a_body_that_saving_changed_is_rejected_and_explained(request_, finding):
+    status, output = verify(request_)
+    assert status == 1 and f"{finding} (proven)" in output and "saving may have changed" in output
+
+
+@pytest.mark.parametrize(
+    "case",
+    [case for case in MISTAKES if case["expect"]["findings"] and not case["options"]],
+    ids=lambda case: case["name"],
+)
+def test_each_mistake_gets_its_finding(case):
+    arguments = [f"-H{name}: {value}" for name, value in [("Accept", "*/*"), *case["headers"]]]
+    arguments += ["--url", case["url"]] if "url" in case else []
+    secrets = "\n".join(secret["value"] for secret in case["secrets"] if "expires_at" not in secret)
+    status, output = verify(
+        base64.b64decode(case["body_b64"]), "--json", *arguments, scheme=case["scheme"], secret=secrets
+    )
+    found = [{"code": found["code"], "proven": found["proven"]} for found in json.loads(output)["findings"]]
+    # The command's secrets have no expiry, so an expired one is simply absent.
+    expired = case["expect"]["findings"][0]["code"] == "secret_expired"
+    assert (status, found) == (
+        1,
+        [{"code": "unexplained", "proven": False}] if expired else case["expect"]["findings"],
+    )
+    assert NEW[6:20] not in output
+
+
+def test_json_for_an_accepted_request():
+    expect = Delivery().accepted("")["expect"]
+    del expect["result"]
+    assert json.loads(verify(capture(Delivery()), "--json")[1]) == expect | {"accepted": True, "notes": []}
+
+
+def test_the_url_and_method_come_from_the_request():
+    request = capture(Delivery("hubspot", method="PUT"), start="PUT /webhooks HTTP/1.1")
+    assert verify(request, scheme="hubspot")[0] == 0
+    assert verify(request, "--url", "https://other.example/", scheme="hubspot")[0] == 1
+
+
+@pytest.mark.parametrize("text", [OLD, f"{OLD}\n", f"\ufeff{OLD}\r\n", f"\n{NEW}\r\n\r\n {OLD} \n"])
+def test_secret_files(tmp_path, text):
+    (tmp_path / "secret").write_bytes(text.encode())
+    assert verify(capture(Delivery(by=[OLD])), "--secret-file", tmp_path / "secret")[0] == 0
+
+
+def test_a_custom_scheme_from_a_file(tmp_path):
+    (tmp_path / "acme.json").write_bytes(BOM + json.dumps(ACME, indent=2).encode())
+    assert verify(capture(Delivery((ACME, ACME_REFERENCE))), scheme=tmp_path / "acme.json")[0] == 0
+
+
+def test_an_event_id_cannot_drive_the_terminal():
+    status, output = verify(capture(Delivery(body=b'{"event_id": "\\u001b[2J\\n"}')))
+    assert status == 0 and "\x1b" not in output
+
+
+def test_a_body_past_the_limit():
+    status, output = verify(bytes(40 << 20), "-H", "Accept: */*")
+    assert status == 1 and "body_too_large" in output
+
+
+@pytest.mark.parametrize(
+    ("request_", "arguments", "settings", "message"),
+    [
+        (BODY, [], {}, "give its headers with -H"),
+        (b"", [], {}, "not a captured request"),
+        (capture(Delivery()).decode().encode("utf-16"), [], {}, "UTF-8"),
+        (capture(Delivery(), ["Content-Length: many"]), [], {}, "Content-Length"),
+        (BODY, ["-H", "no colon"], {}, "Name: value"),
+        (BODY, [], {"secret": None}, "WAXMARK_SECRET"),
+        (BODY, [], {"secret": " "}, "no secret"),
+        (BODY, [], {"secret": f"WAXMARK_SECRET={NEW}"}, "env file"),
+        (BODY, ["--secret", NEW], {}, "--secret-file"),
+        (BODY, ["--secret-file", NEW], {}, "--secret-file"),
+        (BODY, [], {"scheme": "strype"}, "stripe"),
+        (BODY, ["--tolerance", 0], {}, "tolerance"),
+        (BODY, ["absent.http"], {}, "absent.http"),
+    ],
+)
+def test_wrong_use(request_, arguments, settings, message):
+    status, output = verify(request_, *arguments, **settings)
+    assert status == 2 and message in output and NEW not in output
