@@ -87,3 +87,8 @@ lint-js: $(NPM)/types/index.d.ts $(JS)/.dependencies
 demo-js: install-js
 	@node $(JS)/bindings-node/demo.mjs waxmark
 	@node $(JS)/bindings-node/demo.mjs waxmark-wasm
+
+.PHONY: bench-js
+bench-js: install-js
+	node $(JS)/tests/bench/js/node.mjs
+	node $(JS)/tests/bench/js/workerd.mjs

@@ -15,81 +15,69 @@ fn or_throw<T>(env: Env, result: std::result::Result<T, ConfigError>) -> Result<
     })
 }
 
-#[napi]
-pub struct Verifier(bridge::Verifier);
-
-#[napi]
-impl Verifier {
-    #[napi(constructor, catch_unwind)]
-    pub fn new(env: Env, settings: &[u8]) -> Result<Self> {
-        or_throw(env, bridge::Verifier::new(settings)).map(Self)
-    }
-
-    #[napi(catch_unwind)]
-    pub fn verify(&self, env: Env, body: &[u8], request: &[u8], now: f64) -> Result<i32> {
-        or_throw(env, self.0.verify(body.into(), request, now))
-    }
-
-    #[napi(catch_unwind)]
-    pub fn check_body_size(&self, size: f64) -> i32 {
-        self.0.check_body_size(size)
-    }
-
-    #[napi(catch_unwind)]
-    pub fn take_refusal(&self) -> String {
-        self.0.take_refusal()
-    }
-
-    #[napi(catch_unwind)]
-    pub fn diagnose(&self, env: Env, body: &[u8], request: &[u8], now: f64) -> Result<Vec<String>> {
-        or_throw(env, self.0.diagnose(body.into(), request, now))
-    }
-
-    #[napi(catch_unwind)]
-    pub fn event_id(&self, body: &[u8], headers: &[u8]) -> Option<String> {
-        self.0.event_id(body.into(), headers)
-    }
-
-    #[napi(catch_unwind)]
-    pub fn event_key(&self, body: &[u8], headers: &[u8]) -> String {
-        self.0.event_key(body.into(), headers)
-    }
-
-    #[napi(catch_unwind)]
-    pub fn replace_secrets(&self, env: Env, secrets: &[u8]) -> Result<()> {
-        or_throw(env, self.0.replace_secrets(secrets))
-    }
-
-    #[napi(catch_unwind)]
-    pub fn limits(&self) -> Vec<String> {
-        self.0.limits()
-    }
-
-    #[napi(catch_unwind)]
-    pub fn describe(&self) -> Vec<String> {
-        self.0.describe()
-    }
+#[napi(catch_unwind)]
+pub fn new_verifier(env: Env, settings: &[u8]) -> Result<u32> {
+    or_throw(env, bridge::new_verifier(settings))
 }
 
-#[napi]
-pub struct Signer(bridge::Signer);
+#[napi(catch_unwind)]
+pub fn new_signer(env: Env, settings: &[u8]) -> Result<u32> {
+    or_throw(env, bridge::new_signer(settings))
+}
 
-#[napi]
-impl Signer {
-    #[napi(constructor, catch_unwind)]
-    pub fn new(env: Env, settings: &[u8]) -> Result<Self> {
-        or_throw(env, bridge::Signer::new(settings)).map(Self)
-    }
+#[napi(catch_unwind)]
+pub fn replace_secrets(env: Env, handle: u32, secrets: &[u8]) -> Result<()> {
+    or_throw(env, bridge::replace_secrets(handle, secrets))
+}
 
-    #[napi(catch_unwind)]
-    pub fn sign(&self, env: Env, body: &[u8], request: &[u8], now: f64) -> Result<Vec<String>> {
-        or_throw(env, self.0.sign(body.into(), request, now))
-    }
+#[napi(catch_unwind)]
+pub fn free(handle: u32) {
+    bridge::free(handle);
+}
 
-    #[napi(catch_unwind)]
-    pub fn replace_secrets(&self, env: Env, secrets: &[u8]) -> Result<()> {
-        or_throw(env, self.0.replace_secrets(secrets))
-    }
+#[napi(catch_unwind)]
+pub fn verify(env: Env, handle: u32, body: &[u8], request: &[u8], now: f64) -> Result<i32> {
+    or_throw(env, bridge::verifier(handle).verify(body.into(), request, now))
+}
+
+#[napi(catch_unwind)]
+pub fn check_body_size(handle: u32, size: f64) -> i32 {
+    bridge::verifier(handle).check_body_size(size)
+}
+
+#[napi(catch_unwind)]
+pub fn take_refusal(handle: u32) -> String {
+    bridge::verifier(handle).take_refusal()
+}
+
+#[napi(catch_unwind)]
+pub fn diagnose(env: Env, handle: u32, body: &[u8], request: &[u8], now: f64) -> Result<Vec<String>> {
+    or_throw(env, bridge::verifier(handle).diagnose(body.into(), request, now))
+}
+
+#[napi(catch_unwind)]
+pub fn event_id(handle: u32, body: &[u8], headers: &[u8]) -> Option<String> {
+    bridge::verifier(handle).event_id(body.into(), headers)
+}
+
+#[napi(catch_unwind)]
+pub fn event_key(handle: u32, body: &[u8], headers: &[u8]) -> String {
+    bridge::verifier(handle).event_key(body.into(), headers)
+}
+
+#[napi(catch_unwind)]
+pub fn limits(handle: u32) -> Vec<String> {
+    bridge::verifier(handle).limits()
+}
+
+#[napi(catch_unwind)]
+pub fn describe(handle: u32) -> Vec<String> {
+    bridge::verifier(handle).describe()
+}
+
+#[napi(catch_unwind)]
+pub fn sign(env: Env, handle: u32, body: &[u8], request: &[u8], now: f64) -> Result<Vec<String>> {
+    or_throw(env, bridge::signer(handle).sign(body.into(), request, now))
 }
 
 #[napi(catch_unwind)]
@@ -98,7 +86,7 @@ pub fn about() -> Vec<String> {
 }
 
 #[napi(catch_unwind)]
-pub fn event_key(id: String) -> String {
+pub fn key_of_id(id: String) -> String {
     waxmark::event_key(&id)
 }
 

@@ -23,5 +23,5 @@ export function generateSecret(): string {
 /** The key of the event with this id, as `Verified.eventKey` gives it. */
 export function eventKey(id: string): string {
   if (typeof id !== "string") throw new TypeError("id must be a string");
-  return active.exports.eventKey(id);
+  return active.exports.keyOfId(id);
 }

@@ -1,4 +1,5 @@
-import type { EngineVerifier } from "./engine/contract.js";
+import { active } from "#engine";
+import type { Handle } from "./engine/contract.js";
 import { HeaderNames } from "./headers.js";
 
 type OneOrMore = string | readonly string[];
@@ -46,12 +47,12 @@ export function schemeText(scheme: unknown): string {
 }
 
 /** Asking the engine costs more than building a verifier, which serverless code does for each request. */
-export function factsOf(verifier: EngineVerifier, scheme: string, header: string | undefined): SchemeFacts {
+export function factsOf(verifier: Handle, scheme: string, header: string | undefined): SchemeFacts {
   const key = header === undefined ? scheme : `${header}\0${scheme}`;
   const known = remembered.get(key);
   if (known !== undefined) return known;
 
-  const [name = "", hasTimestamp, signsTimestamp, signsUrl, ...spellings] = verifier.describe();
+  const [name = "", hasTimestamp, signsTimestamp, signsUrl, ...spellings] = active.exports.describe(verifier);
   const facts = {
     name,
     hasTimestamp: Boolean(hasTimestamp),

@@ -1,7 +1,7 @@
 import { active } from "#engine";
 import { type CallOptions, checkOptions, nowOf, optionalText, urlAndMethod } from "./arguments.js";
 import { type Body, bodyBytes } from "./bytes.js";
-import type { EngineSigner, Held } from "./engine/contract.js";
+import type { Held } from "./engine/contract.js";
 import { fromEngine, pack } from "./engine/frames.js";
 import { addHeaders, type HeadersInput, pairsOf } from "./headers.js";
 import { type SchemeInput, schemeText } from "./scheme.js";
@@ -21,12 +21,12 @@ export interface SignOptions extends CallOptions {
 
 /** Makes the headers that authenticate a delivery. */
 export class Signer {
-  readonly #held: Held<EngineSigner>;
+  readonly #held: Held;
 
   constructor(scheme: SchemeInput, secrets: Secrets, options: SignerOptions = {}) {
     checkOptions(options, ["header"]);
     const settings = [schemeText(scheme), optionalText(options.header, "header")];
-    this.#held = active.hold(active.exports.Signer, settings, readSecrets(secrets).frames);
+    this.#held = active.hold(active.exports.newSigner, settings, readSecrets(secrets).frames);
   }
 
   /** The headers to send with `body`. */
@@ -39,7 +39,7 @@ export class Signer {
     );
     const now = nowOf(options);
     try {
-      return Object.fromEntries(pairsOf(this.#held.instance.sign(bytes, pack(request), now)));
+      return Object.fromEntries(pairsOf(active.exports.sign(this.#held.handle, bytes, pack(request), now)));
     } catch (thrown) {
       throw fromEngine(thrown);
     }

@@ -1,4 +1,5 @@
-import type { EngineVerifier, Frame, Held } from "./engine/contract.js";
+import { active } from "#engine";
+import type { Frame, Held } from "./engine/contract.js";
 import { pack } from "./engine/frames.js";
 
 const decoder = new TextDecoder("utf-8", { fatal: true });
@@ -17,13 +18,13 @@ export class Verified {
   readonly skew: number | null;
   readonly #body: Uint8Array;
   readonly #request: Frame[];
-  readonly #verifier: Held<EngineVerifier>;
+  readonly #verifier: Held;
   #eventId: string | null | undefined;
   #eventKey: string | undefined;
 
   /** @internal */
   constructor(
-    verifier: Held<EngineVerifier>,
+    verifier: Held,
     body: Uint8Array,
     request: Frame[],
     match: Pick<Verified, "secretId" | "timestamp" | "timestampSigned" | "skew">,
@@ -45,14 +46,14 @@ export class Verified {
   /** The scheme's signed event id, if the delivery has one. */
   get eventId(): string | null {
     if (this.#eventId === undefined) {
-      this.#eventId = this.#verifier.instance.eventId(this.#body, this.#headers()) ?? null;
+      this.#eventId = active.exports.eventId(this.#verifier.handle, this.#body, this.#headers()) ?? null;
     }
     return this.#eventId;
   }
 
   /** The key to de-duplicate by: 64 hex digits that survive a retry and a rotation. */
   get eventKey(): string {
-    this.#eventKey ??= this.#verifier.instance.eventKey(this.#body, this.#headers());
+    this.#eventKey ??= active.exports.eventKey(this.#verifier.handle, this.#body, this.#headers());
     return this.#eventKey;
   }
 

@@ -9,7 +9,7 @@ import {
   urlAndMethod,
 } from "./arguments.js";
 import { type Body, bodyBytes } from "./bytes.js";
-import { type EngineVerifier, type Held, INDEX_BITS, REFUSED } from "./engine/contract.js";
+import { type Held, INDEX_BITS, REFUSED } from "./engine/contract.js";
 import { fromEngine, pack } from "./engine/frames.js";
 import { type ErrorCode, VerificationError } from "./errors.js";
 import { addHeaders, type HeadersInput } from "./headers.js";
@@ -43,7 +43,7 @@ const CALL_OPTIONS = ["now", "url", "method"];
 
 /** Checks deliveries under one scheme. */
 export class Verifier {
-  readonly #held: Held<EngineVerifier>;
+  readonly #held: Held;
   readonly #facts: SchemeFacts;
   readonly #observer: Observer | undefined;
   #secretIds: string[];
@@ -58,8 +58,8 @@ export class Verifier {
     const maxBodySize = optionalNumber(options.maxBodySize, "maxBodySize");
     const { frames, ids } = readSecrets(secrets);
     const settings = [text, header, tolerance, maxBodySize, this.#observer && 1];
-    this.#held = active.hold(active.exports.Verifier, settings, frames);
-    this.#facts = factsOf(this.#held.instance, text, header);
+    this.#held = active.hold(active.exports.newVerifier, settings, frames);
+    this.#facts = factsOf(this.#held.handle, text, header);
     this.#secretIds = ids;
   }
 
@@ -72,7 +72,7 @@ export class Verifier {
     const now = nowOf(options);
     let verdict: number;
     try {
-      verdict = this.#held.instance.verify(bytes, pack(request), now);
+      verdict = active.exports.verify(this.#held.handle, bytes, pack(request), now);
     } catch (thrown) {
       throw fromEngine(thrown);
     }
@@ -93,7 +93,7 @@ export class Verifier {
     const request = addHeaders(urlAndMethod(options), headers);
     const now = nowOf(options);
     try {
-      const flat = this.#held.instance.diagnose(bytes, pack(request), now);
+      const flat = active.exports.diagnose(this.#held.handle, bytes, pack(request), now);
       return Array.from({ length: flat.length / 3 }, (_, index) => {
         const [code = "", message = "", proven] = flat.slice(3 * index);
         return { code, message, proven: Boolean(proven) };
@@ -106,7 +106,7 @@ export class Verifier {
   /** Throws `body_too_large` on a size alone, so that a server need not read the body. */
   checkBodySize(size: number): void {
     if (typeof size !== "number") throw new TypeError("size must be a number");
-    if (this.#held.instance.checkBodySize(size) === REFUSED) throw this.#refusal();
+    if (active.exports.checkBodySize(this.#held.handle, size) === REFUSED) throw this.#refusal();
   }
 
   /** Replaces every secret at once. If one is wrong, the old ones stay in use. */
@@ -122,11 +122,11 @@ export class Verifier {
   }
 
   get tolerance(): number {
-    return Number(this.#held.instance.limits()[0]);
+    return Number(active.exports.limits(this.#held.handle)[0]);
   }
 
   get maxBodySize(): number {
-    return Number(this.#held.instance.limits()[1]);
+    return Number(active.exports.limits(this.#held.handle)[1]);
   }
 
   get signsTimestamp(): boolean {
@@ -142,7 +142,7 @@ export class Verifier {
   }
 
   #refusal(): VerificationError {
-    const [code, skew, index, message = ""] = this.#held.instance.takeRefusal().split("\n");
+    const [code, skew, index, message = ""] = active.exports.takeRefusal(this.#held.handle).split("\n");
     const secretId = index ? this.#secretIds[Number(index)] : null;
     const error = new VerificationError(code as ErrorCode, message, skew ? Number(skew) : null, secretId);
     this.#observe(error.secretId, error.skew, error);

@@ -20,76 +20,69 @@ fn thrown(error: ConfigError) -> JsValue {
     error.message().into()
 }
 
-#[wasm_bindgen]
-pub struct Verifier(bridge::Verifier);
+#[wasm_bindgen(js_name = newVerifier)]
+pub fn new_verifier(settings: Vec<u8>) -> Result<u32, JsValue> {
+    bridge::new_verifier(&Zeroizing::new(settings)).map_err(thrown)
+}
 
-#[wasm_bindgen]
-impl Verifier {
-    #[wasm_bindgen(constructor)]
-    pub fn new(settings: Vec<u8>) -> Result<Self, JsValue> {
-        bridge::Verifier::new(&Zeroizing::new(settings)).map(Self).map_err(thrown)
-    }
+#[wasm_bindgen(js_name = newSigner)]
+pub fn new_signer(settings: Vec<u8>) -> Result<u32, JsValue> {
+    bridge::new_signer(&Zeroizing::new(settings)).map_err(thrown)
+}
 
-    pub fn verify(&self, body: &Bytes, request: &[u8], now: f64) -> Result<i32, JsValue> {
-        body.lend(|body| self.0.verify(body, request, now)).map_err(thrown)
-    }
-
-    #[wasm_bindgen(js_name = checkBodySize)]
-    pub fn check_body_size(&self, size: f64) -> i32 {
-        self.0.check_body_size(size)
-    }
-
-    #[wasm_bindgen(js_name = takeRefusal)]
-    pub fn take_refusal(&self) -> String {
-        self.0.take_refusal()
-    }
-
-    pub fn diagnose(&self, body: &Bytes, request: &[u8], now: f64) -> Result<Vec<String>, JsValue> {
-        body.lend(|body| self.0.diagnose(body, request, now)).map_err(thrown)
-    }
-
-    #[wasm_bindgen(js_name = eventId)]
-    pub fn event_id(&self, body: &Bytes, headers: &[u8]) -> Option<String> {
-        body.lend(|body| self.0.event_id(body, headers))
-    }
-
-    #[wasm_bindgen(js_name = eventKey)]
-    pub fn event_key(&self, body: &Bytes, headers: &[u8]) -> String {
-        body.lend(|body| self.0.event_key(body, headers))
-    }
-
-    #[wasm_bindgen(js_name = replaceSecrets)]
-    pub fn replace_secrets(&self, secrets: Vec<u8>) -> Result<(), JsValue> {
-        self.0.replace_secrets(&Zeroizing::new(secrets)).map_err(thrown)
-    }
-
-    pub fn limits(&self) -> Vec<String> {
-        self.0.limits()
-    }
-
-    pub fn describe(&self) -> Vec<String> {
-        self.0.describe()
-    }
+#[wasm_bindgen(js_name = replaceSecrets)]
+pub fn replace_secrets(handle: u32, secrets: Vec<u8>) -> Result<(), JsValue> {
+    bridge::replace_secrets(handle, &Zeroizing::new(secrets)).map_err(thrown)
 }
 
 #[wasm_bindgen]
-pub struct Signer(bridge::Signer);
+pub fn free(handle: u32) {
+    bridge::free(handle);
+}
 
 #[wasm_bindgen]
-impl Signer {
-    #[wasm_bindgen(constructor)]
-    pub fn new(settings: Vec<u8>) -> Result<Self, JsValue> {
-        bridge::Signer::new(&Zeroizing::new(settings)).map(Self).map_err(thrown)
-    }
+pub fn verify(handle: u32, body: &Bytes, request: &[u8], now: f64) -> Result<i32, JsValue> {
+    body.lend(|body| bridge::verifier(handle).verify(body, request, now)).map_err(thrown)
+}
 
-    pub fn sign(&self, body: &Bytes, request: &[u8], now: f64) -> Result<Vec<String>, JsValue> {
-        body.lend(|body| self.0.sign(body, request, now)).map_err(thrown)
-    }
+#[wasm_bindgen(js_name = checkBodySize)]
+pub fn check_body_size(handle: u32, size: f64) -> i32 {
+    bridge::verifier(handle).check_body_size(size)
+}
 
-    #[wasm_bindgen(js_name = replaceSecrets)]
-    pub fn replace_secrets(&self, secrets: Vec<u8>) -> Result<(), JsValue> {
-        self.0.replace_secrets(&Zeroizing::new(secrets)).map_err(thrown)
-    }
+#[wasm_bindgen(js_name = takeRefusal)]
+pub fn take_refusal(handle: u32) -> String {
+    bridge::verifier(handle).take_refusal()
+}
+
+#[wasm_bindgen]
+pub fn diagnose(handle: u32, body: &Bytes, request: &[u8], now: f64) -> Result<Vec<String>, JsValue> {
+    body.lend(|body| bridge::verifier(handle).diagnose(body, request, now)).map_err(thrown)
+}
+
+#[wasm_bindgen(js_name = eventId)]
+pub fn event_id(handle: u32, body: &Bytes, headers: &[u8]) -> Option<String> {
+    body.lend(|body| bridge::verifier(handle).event_id(body, headers))
+}
+
+#[wasm_bindgen(js_name = eventKey)]
+pub fn event_key(handle: u32, body: &Bytes, headers: &[u8]) -> String {
+    body.lend(|body| bridge::verifier(handle).event_key(body, headers))
+}
+
+#[wasm_bindgen]
+pub fn limits(handle: u32) -> Vec<String> {
+    bridge::verifier(handle).limits()
+}
+
+#[wasm_bindgen]
+pub fn describe(handle: u32) -> Vec<String> {
+    bridge::verifier(handle).describe()
+}
+
+#[wasm_bindgen]
+pub fn sign(handle: u32, body: &Bytes, request: &[u8], now: f64) -> Result<Vec<String>, JsValue> {
+    body.lend(|body| bridge::signer(handle).sign(body, request, now)).map_err(thrown)
 }
 
 #[wasm_bindgen]
@@ -97,8 +90,8 @@ pub fn about() -> Vec<String> {
     bridge::about()
 }
 
-#[wasm_bindgen(js_name = eventKey)]
-pub fn event_key(id: &str) -> String {
+#[wasm_bindgen(js_name = keyOfId)]
+pub fn key_of_id(id: &str) -> String {
     waxmark::event_key(id)
 }
 

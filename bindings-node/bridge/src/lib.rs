@@ -5,10 +5,12 @@
 #![expect(missing_docs, reason = "contract.ts documents the calls")]
 
 mod frames;
+mod handles;
 
 use std::cell::Cell;
 
 use frames::Frames;
+pub use handles::{free, new_signer, new_verifier, replace_secrets, signer, verifier};
 use waxmark::{Body, ConfigError, Error, MAX_SECRETS, Scheme, SignOptions, VerificationError};
 
 const REFUSED: i32 = i32::MIN;
@@ -21,7 +23,7 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    pub fn new(settings: &[u8]) -> Result<Self, ConfigError> {
+    fn new(settings: &[u8]) -> Result<Self, ConfigError> {
         let mut frames = Frames(settings);
         let scheme = read_scheme(&mut frames)?;
         let tolerance = frames.count().map_or(waxmark::DEFAULT_TOLERANCE, |seconds| seconds as u64);
@@ -81,10 +83,6 @@ impl Verifier {
         self.core.event_of(Frames(headers).headers()).key(body)
     }
 
-    pub fn replace_secrets(&self, secrets: &[u8]) -> Result<(), ConfigError> {
-        self.core.replace_secrets(Frames(secrets).secrets())
-    }
-
     pub fn limits(&self) -> Vec<String> {
         vec![self.core.tolerance().to_string(), self.core.max_body_size().to_string()]
     }
@@ -101,7 +99,7 @@ impl Verifier {
 pub struct Signer(waxmark::Signer);
 
 impl Signer {
-    pub fn new(settings: &[u8]) -> Result<Self, ConfigError> {
+    fn new(settings: &[u8]) -> Result<Self, ConfigError> {
         let mut frames = Frames(settings);
         waxmark::Signer::new(read_scheme(&mut frames)?, frames.secrets()).map(Self)
     }
@@ -117,10 +115,6 @@ impl Signer {
             list.extend([name, value]);
         }
         Ok(list)
-    }
-
-    pub fn replace_secrets(&self, secrets: &[u8]) -> Result<(), ConfigError> {
-        self.0.replace_secrets(Frames(secrets).secrets())
     }
 }
 

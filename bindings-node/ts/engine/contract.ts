@@ -6,59 +6,52 @@
 export const REFUSED = -(2 ** 31);
 export const INDEX_BITS = 8;
 
-export interface Keyed {
-  /** Takes [value, id, expiry] for each secret. */
-  replaceSecrets(secrets: Uint8Array): void;
-}
-
-export interface EngineVerifier extends Keyed {
-  /** Takes [url, method, name, value, name, value, …]. Gives `skew << INDEX_BITS | secret's index`. */
-  verify(body: Uint8Array, request: Uint8Array, now: number): number;
-  checkBodySize(size: number): number;
-  /** Four lines: code, skew, secret's index, message. */
-  takeRefusal(): string;
-  /** Takes what `verify` does. Gives code, message and proven for each finding. */
-  diagnose(body: Uint8Array, request: Uint8Array, now: number): string[];
-  /** These two take [name, value, name, value, …]. */
-  eventId(body: Uint8Array, headers: Uint8Array): string | null | undefined;
-  eventKey(body: Uint8Array, headers: Uint8Array): string;
-  /** The tolerance and the largest body. */
-  limits(): string[];
-  /** The scheme's name, has a timestamp, signs it, signs the URL, then the names of its headers. */
-  describe(): string[];
-}
-
-export interface EngineSigner extends Keyed {
-  /** Takes [url, method, id, name, value, …]. Gives a name and a value for each header. */
-  sign(body: Uint8Array, request: Uint8Array, now: number): string[];
-}
+/** Names a verifier or a signer inside the engine. */
+export type Handle = number;
 
 export interface Exports {
   /** Takes [scheme, header, tolerance, largest body, ids required], then the secrets. */
-  Verifier: new (
-    settings: Uint8Array,
-  ) => EngineVerifier;
+  newVerifier(settings: Uint8Array): Handle;
   /** Takes [scheme, header], then the secrets. */
-  Signer: new (
-    settings: Uint8Array,
-  ) => EngineSigner;
+  newSigner(settings: Uint8Array): Handle;
+  /** Takes [value, id, expiry] for each secret. */
+  replaceSecrets(handle: Handle, secrets: Uint8Array): void;
+  free(handle: Handle): void;
+
+  /** Takes [url, method, name, value, name, value, …]. Gives `skew << INDEX_BITS | secret's index`. */
+  verify(verifier: Handle, body: Uint8Array, request: Uint8Array, now: number): number;
+  checkBodySize(verifier: Handle, size: number): number;
+  /** Four lines: code, skew, secret's index, message. */
+  takeRefusal(verifier: Handle): string;
+  /** Takes what `verify` does. Gives code, message and proven for each finding. */
+  diagnose(verifier: Handle, body: Uint8Array, request: Uint8Array, now: number): string[];
+  /** These two take [name, value, name, value, …]. */
+  eventId(verifier: Handle, body: Uint8Array, headers: Uint8Array): string | null | undefined;
+  eventKey(verifier: Handle, body: Uint8Array, headers: Uint8Array): string;
+  /** The tolerance and the largest body. */
+  limits(verifier: Handle): string[];
+  /** The scheme's name, has a timestamp, signs it, signs the URL, then the names of its headers. */
+  describe(verifier: Handle): string[];
+  /** Takes [url, method, id, name, value, …]. Gives a name and a value for each header. */
+  sign(signer: Handle, body: Uint8Array, request: Uint8Array, now: number): string[];
+
   /** The release's version, then the name of every built-in scheme. */
   about(): string[];
-  eventKey(id: string): string;
+  keyOfId(id: string): string;
   generateSecret(): string;
 }
 
 export type Frame = string | number | Uint8Array | undefined;
 
-/** An engine's object. Read `instance` afresh for each call, since the engine may have rebuilt it. */
-export interface Held<T> {
-  readonly instance: T;
+/** Keeps a handle alive. Read `handle` afresh for each call, and before packing: it may be rebuilt. */
+export interface Held {
+  readonly handle: Handle;
   replaceSecrets(secrets: Frame[]): void;
 }
 
 export interface Engine {
   readonly name: "native" | "wasm";
   readonly exports: Exports;
-  /** Builds an object, whose memory the engine then answers for. */
-  hold<T extends Keyed>(Class: new (settings: Uint8Array) => T, settings: Frame[], secrets: Frame[]): Held<T>;
+  /** Builds a verifier or a signer, and frees it in due course. */
+  hold(build: Exports["newVerifier" | "newSigner"], settings: Frame[], secrets: Frame[]): Held;
 }

@@ -7,13 +7,14 @@ const NO_VALUE = 0xffff_ffff;
 const SIZE_BYTES = 4;
 const MAX_BYTES_PER_UNIT = 3;
 /** For less text than this, a loop beats the fixed cost of calling the encoder. */
-const SHORT_TEXT = 128;
+const SHORT_TEXT = 24;
 
 const encoder = new TextEncoder();
 const scratch = new Uint8Array(2048);
 const scratchData = new DataView(scratch.buffer);
-/** Views of `scratch` by length. Making one costs as much as packing a request. */
-const views = new Array<Uint8Array | undefined>(scratch.length + 1);
+/** Views of `scratch` up to and from each offset. Making one costs as much as encoding a header. */
+const heads = new Array<Uint8Array | undefined>(scratch.length + 1);
+const tails = new Array<Uint8Array | undefined>(scratch.length + 1);
 
 /** The result is good only until the next call. */
 export function pack(frames: readonly Frame[]): Uint8Array {
@@ -26,8 +27,8 @@ export function pack(frames: readonly Frame[]): Uint8Array {
     return bytes.subarray(0, write(frames, bytes, new DataView(bytes.buffer)));
   }
   const length = write(frames, scratch, scratchData);
-  views[length] ??= scratch.subarray(0, length);
-  return views[length];
+  heads[length] ??= scratch.subarray(0, length);
+  return heads[length];
 }
 
 /** Gives `call` packed secrets, and wipes them afterwards. */
@@ -74,5 +75,7 @@ function writeText(text: string, bytes: Uint8Array, start: number): number {
     }
     if (seen < 0x80) return text.length;
   }
-  return encoder.encodeInto(text, bytes.subarray(start)).written;
+  if (bytes !== scratch) return encoder.encodeInto(text, bytes.subarray(start)).written;
+  tails[start] ??= scratch.subarray(start);
+  return encoder.encodeInto(text, tails[start]).written;
 }

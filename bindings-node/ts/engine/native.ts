@@ -1,4 +1,4 @@
-import type { Engine, Exports } from "./contract.js";
+import type { Engine, Exports, Held } from "./contract.js";
 import { withSecrets } from "./frames.js";
 
 declare const __dirname: string;
@@ -11,15 +11,18 @@ export function nativeEngine(): Engine | undefined {
   if (typeof Deno !== "undefined" && Deno.permissions.querySync({ name: "ffi" }).state !== "granted") return;
   const exports = loadAddon("") ?? loadAddon("-musl");
   if (exports === undefined) return;
+  const collected = new FinalizationRegistry(exports.free);
   return {
     name: "native",
     exports,
-    hold(Class, settings, secrets) {
-      const instance = withSecrets([...settings, ...secrets], (packed) => new Class(packed));
-      return {
-        instance,
-        replaceSecrets: (next) => withSecrets(next, (packed) => instance.replaceSecrets(packed)),
+    hold(build, settings, secrets) {
+      const handle = withSecrets(settings.concat(secrets), build);
+      const held: Held = {
+        handle,
+        replaceSecrets: (next) => withSecrets(next, (packed) => exports.replaceSecrets(handle, packed)),
       };
+      collected.register(held, handle);
+      return held;
     },
   };
 }

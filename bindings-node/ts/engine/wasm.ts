@@ -1,5 +1,5 @@
 import * as glue from "#glue";
-import type { Engine, Frame, Held, Keyed } from "./contract.js";
+import type { Engine, Frame, Handle, Held } from "./contract.js";
 import { withSecrets } from "./frames.js";
 
 /**
@@ -7,45 +7,42 @@ import { withSecrets } from "./frames.js";
  * Building one more frees the oldest, which is keyed again if it is ever used again.
  */
 const MAX_RESIDENTS = 1024;
-const residents: { evict(): void }[] = [];
+const residents: Resident[] = [];
 let oldest = 0;
 
-class Resident<T extends Keyed> implements Held<T> {
-  readonly #Class: new (
-    settings: Uint8Array,
-  ) => T;
+class Resident implements Held {
+  readonly #build: (settings: Uint8Array) => Handle;
   readonly #settings: Frame[];
   #secrets: Frame[];
-  #instance: T | undefined;
+  #handle: Handle | undefined;
 
-  constructor(Class: new (settings: Uint8Array) => T, settings: Frame[], secrets: Frame[]) {
-    this.#Class = Class;
+  constructor(build: (settings: Uint8Array) => Handle, settings: Frame[], secrets: Frame[]) {
+    this.#build = build;
     this.#settings = settings;
     this.#secrets = detached(secrets);
     this.#admit();
   }
 
-  get instance(): T {
-    return this.#instance ?? this.#admit();
+  get handle(): Handle {
+    return this.#handle ?? this.#admit();
   }
 
   replaceSecrets(secrets: Frame[]): void {
-    const { instance } = this;
-    withSecrets(secrets, (packed) => instance.replaceSecrets(packed));
+    const { handle } = this;
+    withSecrets(secrets, (packed) => glue.replaceSecrets(handle, packed));
     this.#secrets = detached(secrets);
   }
 
-  evict(): void {
-    (this.#instance as T & { free(): void }).free();
-    this.#instance = undefined;
-  }
-
-  #admit(): T {
-    this.#instance = withSecrets([...this.#settings, ...this.#secrets], (packed) => new this.#Class(packed));
-    residents[oldest]?.evict();
+  #admit(): Handle {
+    this.#handle = withSecrets(this.#settings.concat(this.#secrets), this.#build);
+    const evicted = residents[oldest];
+    if (evicted !== undefined) {
+      glue.free(evicted.handle);
+      evicted.#handle = undefined;
+    }
     residents[oldest] = this;
     oldest = (oldest + 1) % MAX_RESIDENTS;
-    return this.#instance;
+    return this.#handle;
   }
 }
 
@@ -58,7 +55,8 @@ export function wasmEngine(module: WebAssembly.Module): Engine {
   glue.initSync({ module });
   return {
     name: "wasm",
-    exports: glue,
-    hold: (Class, settings, secrets) => new Resident(Class, settings, secrets),
+    // A bundler turns a namespace into getters, which would run on every call.
+    exports: { ...glue },
+    hold: (build, settings, secrets) => new Resident(build, settings, secrets),
   };
 }
