@@ -45,6 +45,6 @@ def verify():
     yield Delivery("github", id="").accepted("an absent one counts as empty")
     topic = Delivery("woocommerce").header("X-WC-Webhook-Topic", "order.updated")
     yield topic.accepted("woocommerce: the topic joins the key")
-    for values in (("a", "b"), ("a, b",)):
+    for values in (("a", "b"), ("a, b",), ("a, b", "a, b")):
         repeated = Delivery("github").header("X-GitHub-Delivery", *values)
-        yield repeated.accepted(f"delivery headers {values}", delivery=["a, b"])
+        yield repeated.accepted(f"delivery headers {values}", delivery=[", ".join(values)])

@@ -11,3 +11,17 @@ test-vectors:
 	python3 tests/reference/write_vectors.py $(BUILD)/vectors
 	diff -rq $(BUILD)/vectors tests/vectors
 	python3 tests/flows/write_scenarios.py | cmp - tests/flows/scenarios.json
+
+# Every language's runner, on requests whose verdicts come from the reference verifier.
+MUTATIONS ?= 100000
+RUNNERS := $(addprefix conformance-,rust c python js php ruby)
+.PHONY: differential test-differential
+differential:
+	rm -rf $(BUILD)/mutations && mkdir -p $(BUILD)/mutations
+	python3 tests/reference/write_mutations.py $(BUILD)/mutations $(MUTATIONS)
+	WAXMARK_VECTORS=$(BUILD)/mutations $(MAKE) $(RUNNERS)
+
+# The inner make must find nothing left to build, or it would race the outer one.
+test: test-differential
+test-differential: $(RUNNERS)
+	$(MAKE) differential MUTATIONS=3000

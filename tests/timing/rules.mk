@@ -17,3 +17,16 @@ test-constant-time:
 		status=0; $(MEMCHECK) $(TAINT) $$control 2>/dev/null || status=$$?; \
 		test $$status = $(CAUGHT) || { echo "Valgrind missed the $$control control" >&2; exit 1; }; \
 	done
+
+.PHONY: timing-native lint-timing
+timing: timing-native
+timing-native: $(C_PROGRAMS)/dudect
+	$<
+
+$(C_PROGRAMS)/dudect: tests/timing/dudect.c $(C_HOME)/.ready
+	$(CC) -O2 $(C_WARNINGS) $< $(C_SHARED) -lm -o $@
+
+lint: lint-timing
+lint-timing: $(C_PROGRAMS)/dudect
+	$(REQUIRE) clang-format:clang-format
+	clang-format --style=file:bindings-c/.clang-format --dry-run -Werror tests/timing/*.c

@@ -32,7 +32,7 @@ impl<'a> Fields<'a> {
         match field.source.offer(name_index) {
             Offer::Ignore => {}
             Offer::Replace => *field = new,
-            Offer::Append if *field.text == *text => field.copies += copies,
+            Offer::Append if *field.text == *text && joiner_at(text).is_none() => field.copies += copies,
             Offer::Append => {
                 let mut values = vec![&*field.text; field.copies];
                 values.push(value);
@@ -57,9 +57,13 @@ impl<'a> Fields<'a> {
     }
 }
 
+fn joiner_at(value: &[u8]) -> Option<usize> {
+    value.windows(JOINER.len()).position(|pair| pair == JOINER)
+}
+
 /// Undoes a server's joining of identical repeats: `a, a` is `a` twice. Anything else is itself, once.
 fn fold_copies(value: &[u8]) -> (&[u8], usize) {
-    let Some(end) = value.windows(JOINER.len()).position(|pair| pair == JOINER) else {
+    let Some(end) = joiner_at(value) else {
         return (value, 1);
     };
     let (first, rest) = value.split_at(end);
