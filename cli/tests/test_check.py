@@ -2,16 +2,13 @@
 
 import hmac
 import json
-import ssl
 import subprocess
-import threading
 import time
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from command import waxmark
 from delivery import NEW
+from recorder import self_signed, serving
 from servers import free_port
 
 
@@ -23,27 +20,6 @@ def sound(body, headers, window=range(-300, 301)):
 
 def reserialising(body, headers):
     return sound(json.dumps(json.loads(body), separators=(",", ":")).encode(), headers)
-
-
-@contextmanager
-def serving(status_of, tls=None):
-    requests = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            requests.append((self.path, body))
-            self.send_response(status_of(body, self.headers))
-            self.send_header("Location", "/elsewhere")
-            self.send_header("Content-Length", "0")
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        if tls:
-            server.socket = tls.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        yield f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}/hooks", requests
-        server.shutdown()
 
 
 def check(url, scheme="stripe", **variables):
@@ -70,7 +46,7 @@ def check(url, scheme="stripe", **variables):
 def test_each_fault_is_exposed(receiver, failures):
     with serving(receiver) as (url, requests):
         assert check(url) == (int(bool(failures)), failures)
-    events = [json.loads(body) for _, body in requests]
+    events = [json.loads(request.body) for request in requests]
     assert [event["type"] for event in events] == ["waxmark.test"] * 7
     assert len({event["id"] for event in events}) == 6
 
@@ -78,7 +54,7 @@ def test_each_fault_is_exposed(receiver, failures):
 def test_it_follows_no_redirect_and_uses_no_proxy():
     with serving(lambda body, headers: 307) as (url, requests), serving(sound) as (proxy, proxied):
         status, failures = check(url, HTTP_PROXY=proxy, ALL_PROXY=proxy, NO_PROXY="", no_proxy="")
-    assert (status, len(failures), {path for path, _ in requests}, proxied) == (1, 7, {"/hooks"}, [])
+    assert (status, len(failures), {request.path for request in requests}, proxied) == (1, 7, {"/hooks"}, [])
 
 
 def test_a_scheme_without_a_timestamp():
@@ -92,13 +68,8 @@ def test_no_answer_and_no_url():
 
 
 def test_https_needs_a_trusted_certificate(tmp_path):
-    pem = tmp_path / "server.pem"
-    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    end_entity = ["-addext", "basicConstraints=critical,CA:FALSE"]
-    subprocess.run([*make.split(), *end_entity, "-keyout", pem, "-out", pem], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(pem)
-    with serving(sound, tls) as (url, _):
+    pem = self_signed(tmp_path)
+    with serving(sound, pem) as (url, _):
         assert check(url) == (1, ["valid"])
         assert check(url, SSL_CERT_FILE=str(pem)) == (0, [])
 
