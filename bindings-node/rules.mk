@@ -51,15 +51,13 @@ npm-prepare: $(NPM)/waxmark/package.json
 	rm -rf lib
 	cp -R $(NPM)/waxmark/lib lib
 
-# $(call npm-ci,FOLDER) installs the locked packages of a manifest that has been copied to FOLDER.
-npm-ci = cd $(1) && npm ci --ignore-scripts --silent
+# Installs the locked packages of the manifests that a target depends on, in the target's folder.
+NPM_CI = $(REQUIRE) node:nodejs npm:npm && mkdir -p $(@D) && cp $^ $(@D) && cd $(@D) && npm ci --silent
 
 # The SQLite driver is compiled unoptimised, which takes a quarter of the time.
 $(JS)/.dependencies: bindings-node/tests/package.json bindings-node/tests/package-lock.json
-	$(REQUIRE) node:nodejs npm:npm g++:g++
-	mkdir -p $(JS)
-	cp $^ $(JS)
-	$(call npm-ci,$(JS))
+	$(REQUIRE) g++:g++
+	$(NPM_CI) --ignore-scripts
 	cd $(JS)/node_modules/better-sqlite3 && CFLAGS=-O0 CXXFLAGS=-O0 npm run --silent build-release >/dev/null 2>&1
 	touch $@
 
@@ -68,7 +66,7 @@ $(JS)/.installed: $(NPM_TARBALLS) $(JS)/.dependencies
 	touch $@
 
 # Tests, examples and benchmarks run from copies beside the installed packages, as a user's code would.
-JS_PROGRAMS := $(addprefix $(JS)/,$(shell find bindings-node examples tests -name node_modules -prune -o \
+JS_PROGRAMS := $(addprefix $(JS)/,$(shell find bindings-node examples tests \( -name node_modules -o -name projects -o -name target \) -prune -o \
 	\( -name '*.js' -o -name '*.mjs' \) -print))
 $(JS_PROGRAMS): $(JS)/%: %
 	@mkdir -p $(@D) && cp $< $@
@@ -92,3 +90,23 @@ demo-js: install-js
 bench-js: install-js
 	node $(JS)/tests/bench/js/node.mjs
 	node $(JS)/tests/bench/js/workerd.mjs
+
+.PHONY: oracles-js
+test-oracles: oracles-js
+$(JS)/tests/oracles/js/.dependencies: $(wildcard tests/oracles/js/package*.json)
+	$(NPM_CI) --ignore-scripts
+	touch $@
+
+oracles-js: install-js $(JS)/tests/oracles/js/.dependencies
+	node --test --test-reporter=spec $(JS)/tests/oracles/js/oracles.test.js
+
+# The tools are kept away from $(JS), where a project could find Waxmark without installing it.
+.PHONY: packaging-js
+test-packaging: packaging-js
+$(BUILD)/js-tools/.dependencies: $(wildcard tests/packaging/js/package*.json)
+	$(NPM_CI)
+	touch $@
+
+packaging-js: install-js $(BUILD)/js-tools/.dependencies
+	WAXMARK_VERSION=$(VERSION) WAXMARK_PACKAGING_TOOLS=$(BUILD)/js-tools \
+		node --test --test-reporter=spec $(JS)/tests/packaging/js/packaging.test.js

@@ -18,3 +18,8 @@ test-js: test-wasm-size
 test-wasm-size: $(WASM)
 	@size=$$(gzip -9 <$< | wc -c); echo "The WASM module is $$size bytes gzipped, of $(WASM_BUDGET) allowed"; \
 		test $$size -le $(WASM_BUDGET)
+
+.PHONY: timing-wasm
+timing: timing-wasm
+timing-wasm: install-js
+	node $(JS)/tests/timing/wasm/dudect.mjs

@@ -1,0 +1,31 @@
+// A receiver on Cloudflare Workers and D1. wrangler.toml names its bindings.
+
+import { fetchHandler, Receiver, SqlStore, Verifier } from "waxmark-wasm";
+
+/** The secret holds [{ "id", "value", "expires_at" }], newest first. Changing it needs no deployment. */
+async function readSecrets(env) {
+  const secrets = JSON.parse(await env.WEBHOOK_SECRETS.get());
+  return secrets.map(({ id, value, expires_at }) => ({ id, value, expiresAt: expires_at }));
+}
+
+function observer({ kind, code, secretId }) {
+  if (kind === "verification") console.log(`verification result=${code} secret_id=${secretId ?? ""}`);
+}
+
+function handle(verified) {
+  console.log(`handled ${JSON.stringify(verified.eventId)}`);
+}
+
+export default {
+  async fetch(request, env) {
+    if (request.method !== "POST" || new URL(request.url).pathname !== "/webhooks") {
+      return new Response("not found", { status: 404 });
+    }
+    const verifier = new Verifier(env.WAXMARK_SCHEME, await readSecrets(env), { observer });
+    const receiver = new Receiver(verifier, handle, {
+      store: new SqlStore(env.DB),
+      namespace: "worker-example",
+    });
+    return fetchHandler(receiver)(request);
+  },
+};

@@ -1,0 +1,3 @@
+export { endpoint as POST } from "../endpoint.js";
+
+export const runtime = "edge";

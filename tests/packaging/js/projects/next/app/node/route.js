@@ -1,0 +1,1 @@
+export { endpoint as POST } from "../endpoint.js";

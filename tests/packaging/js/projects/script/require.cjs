@@ -1,0 +1,1 @@
+require("./verdicts.cjs")(require("waxmark"), JSON.parse(process.argv[2]));

@@ -1,0 +1,45 @@
+// The declarations must fit the real frameworks and clients, with no cast.
+
+import { createServer } from "node:http";
+import { DatabaseSync } from "node:sqlite";
+import { metrics } from "@opentelemetry/api";
+import type { APIGatewayProxyHandler, APIGatewayProxyHandlerV2 } from "aws-lambda";
+import Database from "better-sqlite3";
+import express, { type Request, type Response } from "express";
+import Fastify, { type FastifyReply, type FastifyRequest } from "fastify";
+import { Hono } from "hono";
+import { Redis } from "ioredis";
+import { Pool } from "pg";
+import * as prometheus from "prom-client";
+import { createClient } from "redis";
+import * as waxmark from "waxmark";
+
+const verifier = new waxmark.Verifier("stripe", [process.env.NEW, { value: "old", expiresAt: new Date() }], {
+  observer: waxmark.prometheusObserver(prometheus, new prometheus.Registry()),
+});
+waxmark.openTelemetryObserver(metrics.getMeter("waxmark"));
+
+new waxmark.RedisStore(createClient());
+new waxmark.RedisStore(new Redis());
+new waxmark.SqlStore(new Database());
+new waxmark.SqlStore(new DatabaseSync(":memory:"));
+const options = { store: new waxmark.SqlStore(new Pool()), namespace: "orders" };
+const receiver = new waxmark.Receiver(verifier, (verified) => verified.json<{ id: string }>().id, options);
+
+createServer(waxmark.nodeHandler(receiver));
+createServer((request) => verifier.verify(Buffer.alloc(0), request.headers));
+express().post("/", waxmark.nodeHandler(receiver));
+const answering = (_verified: waxmark.Verified, _request: Request, response: Response) => response.json({});
+express().post("/", waxmark.nodeHandler(new waxmark.Receiver(verifier, answering, options)));
+Fastify().register(waxmark.fastifyPlugin(receiver), { prefix: "/webhooks" });
+const handler = (_verified: waxmark.Verified, _request: FastifyRequest, reply: FastifyReply) =>
+  reply.send("");
+Fastify().register(waxmark.fastifyPlugin(verifier, { handler }));
+new Hono().post("/", (context) => waxmark.fetchHandler(receiver)(context.req.raw));
+export const rest: APIGatewayProxyHandler = waxmark.lambdaHandler(receiver);
+export const http: APIGatewayProxyHandlerV2 = waxmark.lambdaHandler(receiver);
+
+// @ts-expect-error: a parsed body
+verifier.verify({ id: "evt_1" }, new Headers());
+// @ts-expect-error: no store
+new waxmark.Receiver(verifier, () => {}, { namespace: "orders" });

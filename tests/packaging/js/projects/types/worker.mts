@@ -1,0 +1,8 @@
+import { fetchHandler, Receiver, SqlStore, Verifier } from "waxmark";
+
+export default {
+  fetch(request, env) {
+    const options = { store: new SqlStore(env.DB), namespace: "orders" };
+    return fetchHandler(new Receiver(new Verifier("stripe", env.SECRET), () => {}, options))(request);
+  },
+} satisfies ExportedHandler<{ DB: D1Database; SECRET: string }>;
