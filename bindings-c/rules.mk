@@ -1,13 +1,11 @@
-# The C library. The PHP and Ruby packages take it from its archive.
+# The C library.
 
-C_TARGET := $(shell rustc -vV | sed -n 's/^host: //p')
-C_WINDOWS := $(findstring windows,$(C_TARGET))
+include bindings-c/archive.mk
+
 C_SOURCES := $(CORE_SOURCES) bindings-c/Cargo.toml bindings-c/build.rs $(wildcard bindings-c/src/*.rs)
 # What Rust's standard library needs when it is linked statically.
 C_SYSTEM_LIBS := $(if $(C_WINDOWS),-lkernel32 -lntdll -luserenv -lws2_32 -ldbghelp,-lpthread -ldl -lm)
-C_PACKAGE := waxmark-c-$(VERSION)-$(C_TARGET)
 C_STAGE := $(BUILD)/stage/$(C_PACKAGE)
-C_ARCHIVE := $(DIST)/$(C_PACKAGE).tar.gz
 C_HOME := $(BUILD)/c
 C_PROGRAMS := $(BUILD)/c-programs
 C_HEADER := cargo run -q --locked -p waxmark-codegen --features cbindgen --bin c-header bindings-c
@@ -27,12 +25,6 @@ $(C_ARCHIVE): $(C_SOURCES) bindings-c/include/waxmark.h bindings-c/package bindi
 	bindings-c/package target/release $(C_STAGE) $(VERSION) $(C_TARGET) '$(C_SYSTEM_LIBS)'
 	mkdir -p $(DIST)
 	tar -cz -C $(BUILD)/stage $(C_PACKAGE) >$@
-
-# $(call unpack,ARCHIVE,FOLDER) makes FOLDER the archive's one folder.
-unpack = rm -rf $(2) && mkdir -p $(2) && tar -xzf $(1) -C $(2) --strip-components 1
-# $(call c-prebuilt,FOLDER) gives an extension's package the header and the static library.
-c-prebuilt = tar -xzf $(C_ARCHIVE) -C $(1) --strip-components 2 \
-	$(C_PACKAGE)/include/waxmark.h $(C_PACKAGE)/lib/libwaxmark.a
 
 install-c: $(C_HOME)/.ready
 $(C_HOME)/.ready: $(C_ARCHIVE)

@@ -1,5 +1,7 @@
 # The PHP extension and its classes.
 
+include bindings-c/archive.mk
+
 PHP_SOURCE := bindings-c/php
 PHP_PACKAGE := waxmark-php-$(VERSION)-$(C_TARGET)
 PHP_STAGE := $(BUILD)/stage/$(PHP_PACKAGE)

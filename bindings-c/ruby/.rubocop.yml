@@ -1,0 +1,33 @@
+AllCops:
+  TargetRubyVersion: 3.1
+  NewCops: enable
+  SuggestExtensions: false
+
+Style/StringLiterals:
+  EnforcedStyle: double_quotes
+
+Style/StringLiteralsInInterpolation:
+  EnforcedStyle: double_quotes
+
+# mkmf is configured through these.
+Style/GlobalVars:
+  AllowedVariables: [$CFLAGS, $INCFLAGS, $LDFLAGS, $LOCAL_LIBS]
+
+Style/Documentation:
+  Exclude: [test/**/*]
+
+Metrics:
+  Exclude: [test/**/*, ../../tests/**/*]
+
+Metrics/ParameterLists:
+  CountKeywordArgs: false
+  MaxOptionalParameters: 4
+
+Metrics/AbcSize:
+  Max: 20
+
+Metrics/CyclomaticComplexity:
+  Max: 9
+
+Metrics/PerceivedComplexity:
+  Max: 9

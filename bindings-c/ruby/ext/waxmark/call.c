@@ -1,0 +1,98 @@
+// The parts of a call into the library, and its errors.
+#include "native.h"
+
+#include <ruby/thread.h>
+
+// Hashing this much takes some 40 microseconds, which is worth handing the interpreter's lock over for.
+enum { LARGE_BODY = 64 * 1024 };
+
+typedef struct {
+    call call;
+    VALUE (*work)(call *);
+} job;
+
+static VALUE start(VALUE pointer) {
+    job *self = (job *)pointer;
+    return self->work(&self->call);
+}
+
+static VALUE finish(VALUE pointer) {
+    call *call = &((job *)pointer)->call;
+    waxmark_result_free(call->result);
+    waxmark_secrets_free(call->secrets);
+    waxmark_options_free(call->options);
+    waxmark_context_free(call->context);
+    waxmark_findings_free(call->findings);
+    waxmark_signature_free(call->signature);
+    ruby_xfree(call->headers);
+    return Qnil;
+}
+
+VALUE run_call(VALUE self, const VALUE *arguments, VALUE (*work)(call *)) {
+    job job = {{.self = self, .arguments = arguments, .result = waxmark_result_new()}, work};
+    return rb_ensure(start, (VALUE)&job, finish, (VALUE)&job);
+}
+
+static VALUE message_of(const call *call) {
+    return text_value(waxmark_text(waxmark_result_message(call->result)));
+}
+
+void check_status(const call *call) {
+    if (call->status < WAXMARK_CONFIG_ERROR) return;
+    VALUE class =
+        call->status == WAXMARK_CONFIG_ERROR ? rb_path2class("Waxmark::ConfigError") : rb_eRuntimeError;
+    rb_exc_raise(rb_exc_new_str(class, message_of(call)));
+}
+
+VALUE make_rejection(const call *call) {
+    VALUE details[] = {
+        message_of(call),
+        symbol_value(waxmark_status_name(call->status)),
+        number_value(waxmark_result_skew, call->result),
+        text_value(waxmark_result_secret_id(call->result)),
+    };
+    return rb_class_new_instance(4, details, rb_path2class("Waxmark::VerificationError"));
+}
+
+void read_secrets(call *call, VALUE secrets) {
+    Check_Type(secrets, T_ARRAY);
+    call->secrets = waxmark_secrets_new();
+    for (long i = 0; i < RARRAY_LEN(secrets); i++) {
+        VALUE secret = rb_ary_entry(secrets, i);
+        Check_Type(secret, T_ARRAY);
+        VALUE expiry = rb_ary_entry(secret, 2);
+        int64_t expires_at = NIL_P(expiry) ? 0 : NUM2LL(expiry);
+        waxmark_secrets_add(call->secrets, slice_of(rb_ary_entry(secret, 0)),
+                            slice_of(rb_ary_entry(secret, 1)), NIL_P(expiry) ? NULL : &expires_at);
+    }
+}
+
+void read_context(call *call, VALUE now, VALUE url, VALUE method, VALUE id) {
+    if (NIL_P(now) && NIL_P(url) && NIL_P(method) && NIL_P(id)) return;
+    call->context = waxmark_context_new();
+    if (!NIL_P(now)) waxmark_context_set_now(call->context, NUM2LL(now));
+    waxmark_context_set_url(call->context, slice_of(url));
+    waxmark_context_set_method(call->context, slice_of(method));
+    waxmark_context_set_id(call->context, slice_of(id));
+}
+
+void read_body(call *call, VALUE body) {
+    if (!RB_TYPE_P(body, T_STRING)) {
+        rb_raise(rb_eTypeError,
+                 "the body must be the raw String as received, not %s: pass request.raw_post or "
+                 "request.body.read, never what a parser made of it",
+                 rb_obj_classname(body));
+    }
+    // This shares the bytes, until the caller changes its string. The stack keeps it from moving.
+    call->frozen_body = rb_str_new_frozen(body);
+    call->body = slice_of(call->frozen_body);
+}
+
+void hash_body(call *call, void *(*work)(void *call)) {
+    if (call->body.size < LARGE_BODY) {
+        work(call);
+    } else {
+        rb_thread_call_without_gvl(work, call, NULL, NULL);
+    }
+    check_status(call);
+}

@@ -1,0 +1,80 @@
+// Waxmark::Verified. Only a verifier makes one.
+#include "native.h"
+
+typedef struct {
+    waxmark_result *result;
+    VALUE body;
+} verified;
+
+static VALUE verified_class;
+
+// This also pins the body, which the result borrows.
+static void mark_verified(void *self) {
+    rb_gc_mark(((verified *)self)->body);
+}
+
+static void free_verified(void *self) {
+    waxmark_result_free(((verified *)self)->result);
+    ruby_xfree(self);
+}
+
+static const rb_data_type_t verified_type = {
+    .wrap_struct_name = "waxmark_verified",
+    .function = {.dmark = mark_verified, .dfree = free_verified},
+    .flags = RUBY_TYPED_FREE_IMMEDIATELY | RUBY_TYPED_WB_PROTECTED,
+};
+
+VALUE make_verified(call *call) {
+    verified *self;
+    VALUE object = TypedData_Make_Struct(verified_class, verified, &verified_type, self);
+    RB_OBJ_WRITE(object, &self->body, call->frozen_body);
+    waxmark_result_detach(call->result);
+    self->result = call->result;
+    call->result = NULL;
+    return object;
+}
+
+static const verified *verified_of(VALUE object) {
+    return rb_check_typeddata(object, &verified_type);
+}
+
+static VALUE body(VALUE self) {
+    return verified_of(self)->body;
+}
+
+static VALUE secret_id(VALUE self) {
+    return text_value(waxmark_result_secret_id(verified_of(self)->result));
+}
+
+static VALUE timestamp(VALUE self) {
+    return number_value(waxmark_result_timestamp, verified_of(self)->result);
+}
+
+static VALUE timestamp_signed(VALUE self) {
+    return truth(waxmark_result_timestamp_signed(verified_of(self)->result));
+}
+
+static VALUE skew(VALUE self) {
+    return number_value(waxmark_result_skew, verified_of(self)->result);
+}
+
+static VALUE event_id(VALUE self) {
+    return text_value(waxmark_result_event_id(verified_of(self)->result));
+}
+
+static VALUE event_key(VALUE self) {
+    return text_value(waxmark_text(waxmark_result_event_key(verified_of(self)->result)));
+}
+
+void define_verified(VALUE waxmark) {
+    rb_global_variable(&verified_class);
+    verified_class = rb_define_class_under(waxmark, "Verified", rb_cObject);
+    rb_undef_alloc_func(verified_class);
+    rb_define_method(verified_class, "body", body, 0);
+    rb_define_method(verified_class, "secret_id", secret_id, 0);
+    rb_define_method(verified_class, "timestamp", timestamp, 0);
+    rb_define_method(verified_class, "timestamp_signed", timestamp_signed, 0);
+    rb_define_method(verified_class, "skew", skew, 0);
+    rb_define_method(verified_class, "event_id", event_id, 0);
+    rb_define_method(verified_class, "event_key", event_key, 0);
+}

@@ -1,0 +1,21 @@
+# frozen_string_literal: true
+
+require "waxmark/native"
+require "waxmark/arguments"
+require "waxmark/errors"
+require "waxmark/secret"
+require "waxmark/signer"
+require "waxmark/verified"
+require "waxmark/verifier"
+
+# Webhook signature verification, and a receiver that handles each event once.
+module Waxmark
+  private_constant :Native, :Arguments
+
+  autoload :NotificationsObserver, "waxmark/notifications_observer"
+  autoload :RackApp, "waxmark/rack_app"
+  autoload :RackMiddleware, "waxmark/rack_middleware"
+  autoload :Receiver, "waxmark/receiver"
+  autoload :Reply, "waxmark/reply"
+  autoload :Stores, "waxmark/stores"
+end

@@ -1,0 +1,63 @@
+# frozen_string_literal: true
+
+module Waxmark
+  # Turns arguments as Ruby has them into what the extension takes. An error names a class, never a value.
+  module Arguments
+    LARGEST = (2**62) - 1
+
+    module_function
+
+    def scheme(scheme)
+      return text(scheme) if scheme.is_a?(String) || scheme.is_a?(Symbol)
+      raise TypeError, "the scheme must be a name or a Hash, not #{scheme.class}" unless scheme.is_a?(Hash)
+
+      require "json"
+      JSON.generate(scheme)
+    end
+
+    def secrets(secrets)
+      list = secrets.is_a?(Array) ? secrets : [secrets]
+      list.map { |secret| secret.is_a?(Secret) ? secret.__send__(:to_native) : [secret_value(secret)] }
+    end
+
+    # ENV gives nil for an unset variable. The core words that mistake.
+    def secret_value(value)
+      return if value.nil?
+      raise TypeError, "a secret must be a String or a Waxmark::Secret, not #{value.class}" unless value.is_a?(String)
+
+      text(value)
+    end
+
+    # An encoding that extends ASCII is often only a label, which the locale put on bytes in UTF-8.
+    def text(value)
+      case value
+      when String then value.encoding.ascii_compatible? ? value : value.encode(Encoding::UTF_8)
+      when Symbol, Integer, *(URI::Generic if defined?(URI::Generic)) then value.to_s
+      else raise TypeError, "expected a String, not #{value.class}"
+      end
+    end
+
+    def time(time)
+      return whole(time.to_i) if time.is_a?(Time)
+      return whole(time) unless defined?(Date) && time.is_a?(Date)
+      raise ConfigError, "a Date has no time zone: pass a Time or Unix seconds" unless time.is_a?(DateTime)
+
+      whole(time.to_time.to_i)
+    end
+
+    # A number that cannot be is passed on as one that the core refuses in its own words.
+    def whole(number)
+      raise TypeError, "expected a number or a Time, not #{number.class}" unless number.is_a?(Numeric)
+
+      number.finite? ? number.floor.clamp(-1, LARGEST) : -1
+    end
+
+    def headers(headers)
+      return headers if headers.is_a?(Hash) || headers.is_a?(Array)
+      return headers.enum_for(:each_header).to_a if headers.respond_to?(:each_header)
+      return headers.to_a if headers.is_a?(Enumerable)
+
+      raise TypeError, "headers must be a Hash, a Rack env or a list of pairs, not #{headers.class}"
+    end
+  end
+end

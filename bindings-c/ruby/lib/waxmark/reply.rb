@@ -1,0 +1,33 @@
+# frozen_string_literal: true
+
+module Waxmark
+  # What to answer the sender.
+  class Reply
+    attr_reader :outcome, :status, :headers
+    # The rejection, or the store's failure.
+    attr_reader :error
+    # What the handler returned.
+    attr_reader :answer
+
+    def initialize(outcome, status, error: nil, answer: nil, headers: {})
+      @outcome = outcome
+      @status = status
+      @error = error
+      @answer = answer
+      @headers = { "Content-Type" => "text/plain; charset=utf-8", **headers }
+    end
+
+    # Only a holder of the secret can reach a window error, so that one may explain itself.
+    def body = error.is_a?(VerificationError) && error.skew ? "#{outcome}: #{error.message}" : outcome.to_s
+
+    # The handler's own Rack response if it gave one, else this reply as one.
+    def to_rack = Reply.rack_response(answer) || [status, headers.transform_keys(&:downcase), [body]]
+
+    def inspect = "#<#{self.class} outcome=#{outcome} status=#{status}>"
+
+    # A handler's answer as a Rack response, or nil if it is not one.
+    def self.rack_response(answer)
+      answer if answer in [100..599, Enumerable, _]
+    end
+  end
+end

@@ -1,0 +1,57 @@
+# The Ruby gem.
+
+include bindings-c/archive.mk
+
+RUBY_SOURCE := bindings-c/ruby
+RUBY_STAGE := $(BUILD)/stage/ruby
+RUBY_SHIPPED := $(addprefix $(RUBY_SOURCE)/,waxmark.gemspec ext lib sig)
+RUBY_GEM := $(DIST)/waxmark-$(VERSION)-$(C_TARGET).gem
+RUBY_GEMS := $(BUILD)/ruby/gems
+RUBY := GEM_HOME=$(RUBY_GEMS) ruby
+
+.PHONY: dist-ruby install-ruby test-ruby lint-ruby demo-ruby conformance-ruby bench-ruby
+# Ruby on Windows is built with MinGW, which cannot link the MSVC library.
+dist: $(if $(C_WINDOWS),,dist-ruby)
+test: test-ruby
+lint: lint-ruby
+demo: demo-ruby
+
+dist-ruby: $(RUBY_GEM)
+$(RUBY_GEM): $(C_ARCHIVE) $(shell find $(RUBY_SHIPPED) -type f)
+	$(REQUIRE) gem:ruby
+	rm -rf $(RUBY_STAGE) && mkdir -p $(RUBY_STAGE)/ext/waxmark/prebuilt
+	cp -R $(RUBY_SHIPPED) LICENSE $(RUBY_STAGE)
+	$(call c-prebuilt,$(RUBY_STAGE)/ext/waxmark/prebuilt)
+	echo $(VERSION) >$(RUBY_STAGE)/VERSION
+	cd $(RUBY_STAGE) && gem build --silent waxmark.gemspec --output $@
+
+install-ruby: $(RUBY_GEMS)/.ready
+$(RUBY_GEMS)/.ready: $(RUBY_GEM)
+	$(REQUIRE) 'ruby -rmkmf -e1:ruby-dev' cc:gcc puma:puma 'ruby -rrack -e1:ruby-rack' 'ruby -rsqlite3 -e1:ruby-sqlite3'
+	rm -rf $(RUBY_GEMS)
+	MAKEFLAGS= gem install --silent --local --no-document --install-dir $(RUBY_GEMS) $<
+	touch $@
+
+conformance-ruby: $(RUBY_GEMS)/.ready
+	$(RUBY) $(RUBY_SOURCE)/test/conformance.rb
+
+ruby-tests = $(RUBY) $(2) -I$(RUBY_SOURCE)/test $(addprefix -r,$(1)) -e ''
+# The last run checks each call that its tests make against the RBS signatures.
+test-ruby: conformance-ruby servers
+	$(REQUIRE) 'ruby -rredis -e1:ruby-redis' 'ruby -rrails -e1:ruby-railties' 'ruby -rminitest -e1:ruby-minitest'
+	$(RUBY) $(RUBY_SOURCE)/test/conformance.rb threads gc-stress
+	$(WITH_SERVERS) env $(call ruby-tests,$(notdir $(wildcard $(RUBY_SOURCE)/test/*_test.rb)))
+	RBS_TEST_TARGET='Waxmark::*' RBS_TEST_OPT='-rdate -ruri -I$(RUBY_SOURCE)/sig' RBS_TEST_LOGLEVEL=error \
+		$(WITH_SERVERS) env $(call ruby-tests,flow_test rack_test,-rrbs/test/setup)
+
+lint-ruby:
+	$(REQUIRE) rubocop:rubocop
+	rubocop --cache false --format quiet --config $(RUBY_SOURCE)/.rubocop.yml $(RUBY_SOURCE) examples/ruby tests/bench/bench.rb
+	ruby -e 'load Gem.bin_path("rbs", "rbs")' -- -rdate -ruri -I$(RUBY_SOURCE)/sig validate --silent
+
+demo-ruby: $(RUBY_GEMS)/.ready
+	@$(RUBY) $(RUBY_SOURCE)/demo.rb
+
+bench-ruby: $(RUBY_GEMS)/.ready
+	mkdir -p $(BUILD)/bench
+	$(RUBY) tests/bench/bench.rb >$(BUILD)/bench/ruby.jsonl

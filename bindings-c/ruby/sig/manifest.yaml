@@ -1,0 +1,3 @@
+dependencies:
+  - name: date
+  - name: uri

@@ -1,0 +1,92 @@
+# frozen_string_literal: true
+
+# Runs the vectors. Each argument is a way to run them: plain (the default), threads or gc-stress.
+require "json"
+require "waxmark"
+
+module Conformance
+  FOLDER = ENV.fetch("WAXMARK_VECTORS", File.expand_path("../../../tests/vectors", __dir__))
+  FILES = { verify: "verify-*.json", sign: "sign-*.json", diagnose: "diagnosis.json" }.freeze
+  ACCEPTED = %i[secret_id timestamp timestamp_signed event_id event_key].freeze
+  # No label may change the bytes that are verified.
+  LABELS = %w[BINARY UTF-8 ISO-8859-1 UTF-16LE Shift_JIS].cycle
+
+  module_function
+
+  def read(path) = JSON.parse(File.read(path, encoding: "UTF-8"), symbolize_names: true)
+
+  def vectors
+    FILES.flat_map do |kind, pattern|
+      Dir.glob(pattern, base: FOLDER).flat_map { read(File.join(FOLDER, _1)) }.each do |vector|
+        vector.update(kind:, body: vector[:body_b64].unpack1("m").force_encoding(LABELS.next))
+      end
+    end
+  end
+
+  def published
+    (ENV.key?("WAXMARK_EXTRA_VECTORS") ? read(ENV.fetch("WAXMARK_EXTRA_VECTORS")) : []).flat_map do |delivery|
+      body = delivery[:body_b64].unpack1("m")
+      changed = (body.getbyte(0).to_i ^ 1).chr + body.byteslice(1..).to_s
+      common = { name: delivery[:scheme], kind: :verify, secrets: [{ value: delivery[:secret] }], **delivery }
+      [{ **common, body:, expect: {} }, { **common, body: changed, expect: { result: "signature_mismatch" } }]
+    end
+  end
+
+  # Only the library's own calls go in the block that +around+ is given.
+  def outcome(vector, around)
+    secrets = vector[:secrets].map { Waxmark::Secret.new(_1[:value], **_1.except(:value)) }
+    type = vector[:kind] == :sign ? Waxmark::Signer : Waxmark::Verifier
+    around.call { { result: "ok", **call(type.new(vector[:scheme], secrets, **vector.fetch(:options, {})), vector) } }
+  rescue Waxmark::VerificationError => e
+    { result: e.code.to_s, skew: e.skew }
+  rescue Waxmark::ConfigError => e
+    { result: "config_error", message: e.message[vector[:expect].fetch(:message, "")] || e.message }
+  end
+
+  def call(object, vector)
+    kind, body, headers = vector.values_at(:kind, :body, :headers)
+    context = vector.slice(:now, :url, :method)
+    return { headers: object.sign(body, id: vector[:id], headers: headers || [], **context) } if kind == :sign
+
+    answer = object.public_send(kind, body, headers, **context)
+    return ACCEPTED.to_h { [_1, answer.public_send(_1)] } if kind == :verify
+
+    { findings: answer.map { { code: _1.code.to_s, proven: _1.proven } } }
+  end
+
+  def failures(cases, around = ->(&calls) { calls.call })
+    cases.filter_map do |vector|
+      got = outcome(vector, around)
+      got[:headers]&.transform_keys!(&:to_sym)
+      "FAIL #{vector[:name]}: got #{got}" unless got >= { result: "ok", **vector[:expect] }
+    end
+  end
+
+  # A minor collection at every allocation. Major ones would take minutes and free nothing more.
+  def stressed
+    GC.stress = 1
+    yield
+  ensure
+    GC.stress = false
+  end
+
+  # Left alone, each thread would finish within one time slice.
+  def taking_turns = yield.tap { Thread.pass }
+
+  def run(way, cases)
+    case way
+    in "plain" then failures(cases)
+    in "threads" then Array.new(4) { Thread.new { failures(cases.shuffle, method(:taking_turns)) } }.flat_map(&:value)
+    in "gc-stress" then failures(cases, method(:stressed))
+    end
+  end
+end
+
+cases = Conformance.vectors
+abort "no verify cases in #{Conformance::FOLDER}" if cases.none? { _1[:kind] == :verify }
+cases += Conformance.published
+(ARGV.empty? ? ["plain"] : ARGV).each do |way|
+  failures = Conformance.run(way, cases)
+  puts failures, "Ruby (#{way}): #{cases.size} cases, #{failures.size} failed"
+  exit 1 if failures.any?
+end

@@ -1,0 +1,43 @@
+# frozen_string_literal: true
+
+require "json"
+require "minitest/autorun"
+require "openssl"
+require "tmpdir"
+require "waxmark"
+
+# Signs with the standard library alone.
+module Sender
+  ROOT = File.expand_path("../../..", __dir__)
+  SECRET = "whsec_hidden_value"
+  BODY = %({\n  "event_id": "evt_private"\n})
+  URL = "https://shop.example.com/webhooks?b=2&a=1"
+  URL_SCHEME = {
+    name: "url-signed", signed: "{url}{body}", signature: { header: "X-Webhook-Signature", encoding: :hex }
+  }.freeze
+
+  # Bodies that a careless adapter would change, by content type.
+  AWKWARD_BODIES = {
+    "application/json" => BODY,
+    "application/x-www-form-urlencoded" => "a=x%20y&b.c=+d+",
+    "application/octet-stream" => "\u{feff}\u{20b9}\xff$$\0\r\n".b,
+    "text/long" => "x#{"\u{1f600}" * 50_000}".b,
+    "text/plain" => ""
+  }.freeze
+
+  def tag(message) = OpenSSL::HMAC.hexdigest("SHA256", SECRET, message)
+
+  def signature(body = BODY, now: Time.now.to_i) = "t=#{now},v1=#{tag("#{now}.#{body.b}")}"
+
+  def headers(...) = { "X-Webhook-Signature" => signature(...) }
+
+  def verifier(**options) = Waxmark::Verifier.new("timestamped", SECRET, **options)
+
+  def sqlite = Waxmark::Stores::SqliteStore.new(":memory:")
+
+  def receiver(**options, &) = Waxmark::Receiver.new(verifier(**options), store: sqlite, namespace: "orders", &)
+
+  def assert_fails(type, message, &)
+    assert_raises(type, &).tap { assert_includes _1.message, message }
+  end
+end
