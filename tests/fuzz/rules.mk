@@ -13,7 +13,7 @@ fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 fuzz-%: $(FUZZ)/bin/cargo-fuzz
 	python3 tests/fuzz/write_seeds.py $* $(FUZZ)/corpus/$*
 	$< run --fuzz-dir tests/fuzz --target-dir $(FUZZ)/target --sanitizer none $* $(FUZZ)/corpus/$* -- \
-		-max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$(FUZZ)/$*- 2>&1 | tail -n 25
+		-max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$(FUZZ)/$*- 2>&1 | grep -v '^[#"]\|NEW_FUNC' | tail -n 25
 
 lint: lint-fuzz
 lint-fuzz:

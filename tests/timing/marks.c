@@ -2,6 +2,10 @@
 #include <stddef.h>
 #include <valgrind/memcheck.h>
 
-void mark_secret(void *bytes, size_t size) { VALGRIND_MAKE_MEM_UNDEFINED(bytes, size); }
+void mark_secret(void *bytes, size_t size) {
+    VALGRIND_MAKE_MEM_UNDEFINED(bytes, size);
+}
 
-void mark_public(void *bytes, size_t size) { VALGRIND_MAKE_MEM_DEFINED(bytes, size); }
+void mark_public(void *bytes, size_t size) {
+    VALGRIND_MAKE_MEM_DEFINED(bytes, size);
+}
