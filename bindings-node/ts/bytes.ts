@@ -2,6 +2,12 @@
 export type Body = string | ArrayBufferView | ArrayBufferLike;
 
 const encoder = new TextEncoder();
+const { Buffer: NodeBuffer } = globalThis as { Buffer?: { from(text: string): Uint8Array } };
+
+/** Node's own encoder is twice as fast on a large body. */
+function utf8(text: string): Uint8Array {
+  return NodeBuffer?.from(text) ?? encoder.encode(text);
+}
 
 /** The bytes in a buffer or a view, uncopied. Tags are compared because Jest and `vm` have other realms. */
 export function viewOf(value: unknown): Uint8Array | undefined {
@@ -15,7 +21,7 @@ export function viewOf(value: unknown): Uint8Array | undefined {
 }
 
 export function bodyBytes(body: unknown): Uint8Array {
-  const bytes = typeof body === "string" ? encoder.encode(body) : viewOf(body);
+  const bytes = typeof body === "string" ? utf8(body) : viewOf(body);
   if (bytes === undefined) throw new TypeError(`body must be the raw bytes or a string, ${bodyAdvice(body)}`);
   return bytes;
 }

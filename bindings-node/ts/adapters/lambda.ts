@@ -17,7 +17,7 @@ export interface LambdaResult {
   statusCode: number;
   headers?: Record<string, string>;
   multiValueHeaders?: Record<string, string[]>;
-  body?: string;
+  body: string;
 }
 
 /**

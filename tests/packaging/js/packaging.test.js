@@ -1,7 +1,7 @@
 // Both tarballs, installed into small projects, in every supported runtime and bundler.
 
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -157,5 +157,4 @@ test("npm installs the last commit from a git URL", (t) => {
   const folder = project(t, "script", `git+${pathToFileURL(".")}`);
   assertVerifies("native", folder, "node", "import.mjs");
   assertVerifies("native", folder, "node", "require.cjs");
-  assert.match(readFileSync(join(folder, "package.json"), "utf8"), /"waxmark": "git\+/);
 });

@@ -3,4 +3,5 @@
 import { wasmEngine } from "../wasm.js";
 import compiled from "./waxmark.wasm?module";
 
-export const active = wasmEngine(compiled);
+// Next.js compiles the module outside its sandbox, and the glue knows a module only by `instanceof`.
+export const active = wasmEngine(Object.setPrototypeOf(compiled, WebAssembly.Module.prototype));
