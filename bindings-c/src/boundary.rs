@@ -73,15 +73,23 @@ pub fn guard<T>(work: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure>
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Failure::Panic))
 }
 
-/// Runs a fallible export, and leaves its details in `result`.
+/// Runs a fallible export. An accepted delivery is too large to move for free, so `work` writes it in place.
 #[inline]
-pub fn call(result: Option<&mut CallResult>, work: impl FnOnce() -> Result<(), Failure>) -> Status {
-    let outcome = guard(work).map_or_else(Outcome::Failed, |()| Outcome::Done);
-    let status = outcome.status();
-    if let Some(result) = result {
-        result.set(outcome);
+pub fn call_into(result: &mut CallResult, work: impl FnOnce(&mut Outcome) -> Result<(), Failure>) {
+    let outcome = result.reset();
+    if let Err(failure) = guard(|| work(outcome)) {
+        *outcome = Outcome::Failed(failure);
     }
-    status
+}
+
+/// [`call_into`] for an export whose success has no details.
+pub fn call(result: Option<&mut CallResult>, work: impl FnOnce() -> Result<(), Failure>) -> Status {
+    // The work comes first, since its input may be text that belongs to the result.
+    let done = guard(work);
+    CallResult::or_spare(result, |result| {
+        call_into(result, |_| done);
+        result.status()
+    })
 }
 
 /// [`call`] for an export that makes a handle. A failure leaves null in `out`.

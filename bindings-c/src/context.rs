@@ -1,7 +1,5 @@
 //! `waxmark_context`.
 
-use std::time::SystemTime;
-
 use crate::{boundary::Failure, settings::Settings, slice::Slice};
 
 /// What a call knows besides the body and the headers. A null context is a POST at this moment.
@@ -16,6 +14,12 @@ struct Values {
     id: Option<String>,
 }
 
+/// Whole seconds are all that is needed, and `SystemTime` takes some 25 ns longer to give more.
+fn at_this_second<'a>() -> waxmark::Context<'a> {
+    // SAFETY: it accepts a null pointer.
+    waxmark::Context::at(unsafe { libc::time(std::ptr::null_mut()) })
+}
+
 impl Context {
     /// Calls `work` with the core's context and the id to sign with.
     #[inline]
@@ -24,7 +28,7 @@ impl Context {
         work: impl FnOnce(waxmark::Context<'_>, Option<&str>) -> Result<R, Failure>,
     ) -> Result<R, Failure> {
         Settings::read(context.map(|context| &context.0), |values| {
-            let at = values.now.map_or_else(|| waxmark::Context::at(SystemTime::now()), waxmark::Context::at);
+            let at = values.now.map_or_else(at_this_second, waxmark::Context::at);
             work(at.url(values.url.as_deref()).method(values.method.as_deref()), values.id.as_deref())
         })
     }

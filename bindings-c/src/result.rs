@@ -37,22 +37,35 @@ pub enum Outcome {
     Failed(Failure),
 }
 
-impl Outcome {
-    pub fn status(&self) -> Status {
-        match self {
-            Self::Failed(failure) => failure.status(),
-            _ => WAXMARK_OK,
-        }
-    }
-}
-
 impl CallResult {
+    /// Lends the caller's result, or one on the stack if the caller wants no details.
     #[inline]
-    pub fn set(&mut self, outcome: Outcome) {
-        self.outcome = outcome;
+    pub fn or_spare<T>(result: Option<&mut Self>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut spare;
+        work(match result {
+            Some(result) => result,
+            None => {
+                spare = Self::default();
+                &mut spare
+            }
+        })
+    }
+
+    /// Forgets the last call, and gives the place for the next one's outcome.
+    #[inline]
+    pub fn reset(&mut self) -> &mut Outcome {
         self.message.take();
         self.event_id.take();
         self.event_key.take();
+        self.outcome = Outcome::Done;
+        &mut self.outcome
+    }
+
+    pub fn status(&self) -> Status {
+        match &self.outcome {
+            Outcome::Failed(failure) => failure.status(),
+            _ => WAXMARK_OK,
+        }
     }
 
     fn matched(&self) -> Option<&Match> {
@@ -89,7 +102,7 @@ pub extern "C" fn waxmark_result_new() -> Box<CallResult> {
 #[must_use]
 #[unsafe(no_mangle)]
 pub extern "C" fn waxmark_result_status(result: Option<&CallResult>) -> Status {
-    result.map_or(WAXMARK_INVALID_ARGUMENT, |result| result.outcome.status())
+    result.map_or(WAXMARK_INVALID_ARGUMENT, CallResult::status)
 }
 
 /// What went wrong, or "" after a success. It holds no secret and no text from the request.

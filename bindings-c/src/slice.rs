@@ -35,6 +35,14 @@ impl Slice {
         unsafe { array(self.data.cast(), self.size, argument) }
     }
 
+    /// # Safety
+    /// [`bytes`](Self::bytes) must have accepted this slice.
+    #[inline]
+    unsafe fn checked_bytes<'a>(self) -> &'a [u8] {
+        // SAFETY: passed on to the caller.
+        if self.size == 0 { &[] } else { unsafe { std::slice::from_raw_parts(self.data.cast(), self.size) } }
+    }
+
     /// The text, or `None` for a null pointer.
     ///
     /// # Safety
@@ -71,12 +79,12 @@ pub unsafe fn pairs<'a>(
 ) -> Result<impl Iterator<Item = (&'a [u8], &'a [u8])>, Failure> {
     // SAFETY: passed on to the caller.
     let headers: &'a [Header] = unsafe { array(headers, count, "headers") }?;
-    // SAFETY: passed on to the caller.
-    let read = |header: &Header| unsafe {
-        Ok::<_, Failure>((header.name.bytes("a header's name")?, header.value.bytes("a header's value")?))
-    };
-    headers.iter().try_for_each(|header| read(header).map(drop))?;
-    Ok(headers.iter().filter_map(move |header| read(header).ok()))
+    for header in headers {
+        // SAFETY: passed on to the caller.
+        let _ = unsafe { (header.name.bytes("a header's name")?, header.value.bytes("a header's value")?) };
+    }
+    // SAFETY: each slice has just been checked.
+    Ok(headers.iter().map(|header| unsafe { (header.name.checked_bytes(), header.value.checked_bytes()) }))
 }
 
 /// A message can quote a NUL from a scheme's description, which would end a C string early.

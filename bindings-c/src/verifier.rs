@@ -3,14 +3,14 @@
 use std::{ffi::c_void, mem::MaybeUninit};
 
 use crate::{
-    boundary::{Failure, call, create, guard, required},
+    boundary::{Failure, call, call_into, create, required},
     context::Context,
     findings::Findings,
     options::{Observer, Options},
     result::{CallResult, Outcome},
     secrets::Secrets,
     slice::{Header, Slice, pairs},
-    status::{Status, WAXMARK_CONFIG_ERROR},
+    status::{Status, WAXMARK_CONFIG_ERROR, WAXMARK_OK},
 };
 
 /// Checks deliveries under one scheme. Build it once and share it between threads.
@@ -21,13 +21,10 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    /// Hands a verdict to the caller and the observer. A call that went wrong is not a verdict.
+    /// Gives the status of the outcome in `result`, after telling the observer if that is a verdict.
     #[inline]
-    fn report(verifier: Option<&Self>, outcome: Outcome, result: Option<&mut CallResult>) -> Status {
-        let status = outcome.status();
-        let mut spare = None;
-        let result = result.unwrap_or_else(|| spare.insert(CallResult::default()));
-        result.set(outcome);
+    fn report(verifier: Option<&Self>, result: &CallResult) -> Status {
+        let status = result.status();
         if let Some(verifier @ Self { observer: Some(observer), .. }) = verifier
             && status < WAXMARK_CONFIG_ERROR
         {
@@ -71,16 +68,19 @@ pub unsafe extern "C" fn waxmark_verifier_verify(
     context: Option<&Context>,
     result: Option<&mut CallResult>,
 ) -> Status {
-    let outcome = guard(|| {
-        let core = &required(verifier, "verifier")?.core;
-        // SAFETY: the contract, which also says how long the result may follow these borrows.
-        let (body, headers) = unsafe { (body.bytes("body")?, pairs(headers, header_count)?) };
-        Context::lend(context, |context, _| {
-            let (matched, event) = core.verify_parts(body.into(), headers, context)?;
-            Ok(Outcome::Accepted { matched, event, body })
-        })
-    });
-    Verifier::report(verifier, outcome.unwrap_or_else(Outcome::Failed), result)
+    CallResult::or_spare(result, |result| {
+        call_into(result, |outcome| {
+            let core = &required(verifier, "verifier")?.core;
+            // SAFETY: the contract, which also says how long the result may follow these borrows.
+            let (body, headers) = unsafe { (body.bytes("body")?, pairs(headers, header_count)?) };
+            Context::lend(context, |context, _| {
+                let (matched, event) = core.verify_parts(body.into(), headers, context)?;
+                *outcome = Outcome::Accepted { matched, event, body };
+                Ok(())
+            })
+        });
+        Verifier::report(verifier, result)
+    })
 }
 
 /// Refuses a body by its size alone, so that a server need not read it. A refusal is observed.
@@ -91,10 +91,13 @@ pub extern "C" fn waxmark_verifier_check_body_size(
     size: usize,
     result: Option<&mut CallResult>,
 ) -> Status {
-    match guard(|| required(verifier, "verifier")?.core.check_body_size(size).map_err(Failure::Rejected)) {
-        Ok(()) => call(result, || Ok(())),
-        Err(failure) => Verifier::report(verifier, Outcome::Failed(failure), result),
-    }
+    CallResult::or_spare(result, |result| {
+        let check = || required(verifier, "verifier")?.core.check_body_size(size).map_err(Failure::Rejected);
+        match call(Some(result), check) {
+            WAXMARK_OK => WAXMARK_OK,
+            _ => Verifier::report(verifier, result),
+        }
+    })
 }
 
 /// Explains a rejection, for logs and never for the reply. Pass every header. A valid delivery has no

@@ -88,6 +88,10 @@ static void a_detached_result_outlives_its_verifier_and_headers(void) {
     CHECK(is(waxmark_result_event_id(result), "msg_1"));
     CHECK(waxmark_event_key(waxmark_text("msg_1"), &key, NULL) == WAXMARK_OK);
     CHECK(strlen(key.text) == 64 && strcmp(key.text, waxmark_result_event_key(result)) == 0);
+
+    waxmark_buffer again;
+    CHECK(waxmark_event_key(waxmark_result_event_id(result), &again, result) == WAXMARK_OK);
+    CHECK(strcmp(again.text, key.text) == 0);
     waxmark_result_free(result);
     waxmark_context_free(context);
 }
