@@ -33,6 +33,11 @@ $(C_HOME)/.ready: $(C_ARCHIVE)
 	mkdir -p $(C_PROGRAMS)
 	touch $@
 
+# What the examples in docs/c.md, php.md and ruby.md need.
+.PHONY: docs-c
+docs-c: install-c install-php install-ruby php-test-parts ruby-test-parts
+	$(REQUIRE) 'pkg-config libevent:libevent-dev'
+
 c-header:
 	$(C_HEADER) >bindings-c/include/waxmark.h
 

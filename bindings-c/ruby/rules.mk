@@ -9,7 +9,7 @@ RUBY_GEM := $(DIST)/waxmark-$(VERSION)-$(C_TARGET).gem
 RUBY_GEMS := $(BUILD)/ruby/gems
 RUBY := GEM_HOME=$(RUBY_GEMS) ruby
 
-.PHONY: dist-ruby install-ruby test-ruby lint-ruby demo-ruby conformance-ruby bench-ruby
+.PHONY: dist-ruby install-ruby test-ruby lint-ruby demo-ruby conformance-ruby bench-ruby ruby-test-parts
 # Ruby on Windows is built with MinGW, which cannot link the MSVC library.
 dist: $(if $(C_WINDOWS),,dist-ruby)
 test: test-ruby
@@ -35,10 +35,12 @@ $(RUBY_GEMS)/.ready: $(RUBY_GEM)
 conformance-ruby: $(RUBY_GEMS)/.ready
 	$(RUBY) $(RUBY_SOURCE)/test/conformance.rb
 
+ruby-test-parts:
+	@$(REQUIRE) 'ruby -rredis -e1:ruby-redis' 'ruby -rrails -e1:ruby-railties' 'ruby -rminitest -e1:ruby-minitest'
+
 ruby-tests = $(RUBY) $(2) -I$(RUBY_SOURCE)/test $(addprefix -r,$(1)) -e ''
 # The last run checks each call that its tests make against the RBS signatures.
-test-ruby: conformance-ruby servers
-	$(REQUIRE) 'ruby -rredis -e1:ruby-redis' 'ruby -rrails -e1:ruby-railties' 'ruby -rminitest -e1:ruby-minitest'
+test-ruby: conformance-ruby ruby-test-parts servers
 	$(RUBY) $(RUBY_SOURCE)/test/conformance.rb threads gc-stress
 	$(WITH_SERVERS) env $(call ruby-tests,$(notdir $(wildcard $(RUBY_SOURCE)/test/*_test.rb)))
 	RBS_TEST_TARGET='Waxmark::*' RBS_TEST_OPT='-rdate -ruri -I$(RUBY_SOURCE)/sig' RBS_TEST_LOGLEVEL=error \

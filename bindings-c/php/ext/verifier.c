@@ -7,8 +7,11 @@ enum { SCHEME, TOLERANCE, MAX_BODY_SIZE, SIGNS_TIMESTAMP, SIGNS_URL, OBSERVER, P
 
 // The arguments of verify and diagnose.
 typedef struct {
-    zval *body, *headers, *now;
-    zend_string *url, *method;
+    zval *self;
+    const waxmark_verifier *verifier;
+    zend_string *body;
+    header_list headers;
+    waxmark_context *context;
 } request;
 
 static void free_verifier(void *verifier) {
@@ -71,47 +74,52 @@ ZEND_METHOD(Waxmark_Verifier, __construct) {
     zval_ptr_dtor(&observer);
 }
 
-static inline bool parse_request(zend_execute_data *execute_data, request *out) {
-    *out = (request){0};
+// Converts the arguments of verify or diagnose, and lends them to `work`.
+static inline void with_request(INTERNAL_FUNCTION_PARAMETERS, header_choice choice,
+                                void (*work)(const request *, zval *return_value)) {
+    zval *body, *headers, *now = NULL;
+    zend_string *url = NULL, *method = NULL;
     ZEND_PARSE_PARAMETERS_START(2, 5)
-        Z_PARAM_ZVAL(out->body);
-        Z_PARAM_ITERABLE(out->headers);
+        Z_PARAM_ZVAL(body);
+        Z_PARAM_ITERABLE(headers);
         Z_PARAM_OPTIONAL
-        Z_PARAM_ZVAL_OR_NULL(out->now);
-        Z_PARAM_STR_OR_NULL(out->url);
-        Z_PARAM_STR_OR_NULL(out->method);
-    ZEND_PARSE_PARAMETERS_END_EX(return false);
-    return check_body(out->body);
+        Z_PARAM_ZVAL_OR_NULL(now);
+        Z_PARAM_STR_OR_NULL(url);
+        Z_PARAM_STR_OR_NULL(method);
+    ZEND_PARSE_PARAMETERS_END();
+
+    request call;
+    call.self = ZEND_THIS;
+    call.verifier = handle_of(ZEND_THIS);
+    if (!call.verifier || !check_body(body) || !make_context(now, url, method, NULL, &call.context)) return;
+    call.body = Z_STR_P(body);
+    if (collect_headers(&call.headers, headers, call.verifier, choice)) work(&call, return_value);
+    free_headers(&call.headers);
+    waxmark_context_free(call.context);
 }
 
 static void report(zval *self, waxmark_status status, const waxmark_result *result) {
     zval *observer = OBJ_PROP_NUM(Z_OBJ_P(self), OBSERVER);
-    if (Z_TYPE_P(observer) == IS_OBJECT && status < WAXMARK_CONFIG_ERROR)
+    if (Z_TYPE_P(observer) == IS_OBJECT && status < WAXMARK_CONFIG_ERROR) {
         observe(observer, handle_of(self), result);
+    }
+}
+
+static void verify(const request *call, zval *return_value) {
+    waxmark_result *result = waxmark_result_new();
+    waxmark_status status = waxmark_verifier_verify(call->verifier, slice_of(call->body), call->headers.items,
+                                                    call->headers.count, call->context, result);
+    waxmark_result_detach(result);
+    report(call->self, status, result);
+    if (succeeded(status, result)) {
+        make_verified(return_value, result, call->body);
+    } else {
+        waxmark_result_free(result);
+    }
 }
 
 ZEND_METHOD(Waxmark_Verifier, verify) {
-    request call;
-    waxmark_context *context;
-    header_list headers;
-    waxmark_verifier *verifier = handle_of(ZEND_THIS);
-    if (!verifier || !parse_request(execute_data, &call)) return;
-    if (!make_context(call.now, call.url, call.method, NULL, &context)) return;
-
-    if (collect_headers(&headers, call.headers, verifier, SCHEME_HEADERS)) {
-        waxmark_result *result = waxmark_result_new();
-        waxmark_status status = waxmark_verifier_verify(verifier, slice_of(Z_STR_P(call.body)), headers.items,
-                                                        headers.count, context, result);
-        waxmark_result_detach(result);
-        report(ZEND_THIS, status, result);
-        if (succeeded(status, result)) {
-            make_verified(return_value, result, Z_STR_P(call.body));
-        } else {
-            waxmark_result_free(result);
-        }
-    }
-    free_headers(&headers);
-    waxmark_context_free(context);
+    with_request(INTERNAL_FUNCTION_PARAM_PASSTHRU, SCHEME_HEADERS, verify);
 }
 
 static void list_findings(zval *list, const waxmark_findings *findings) {
@@ -127,25 +135,19 @@ static void list_findings(zval *list, const waxmark_findings *findings) {
     }
 }
 
-ZEND_METHOD(Waxmark_Verifier, diagnose) {
-    request call;
-    waxmark_context *context;
-    header_list headers;
-    waxmark_verifier *verifier = handle_of(ZEND_THIS);
-    if (!verifier || !parse_request(execute_data, &call)) return;
-    if (!make_context(call.now, call.url, call.method, NULL, &context)) return;
+static void diagnose(const request *call, zval *return_value) {
+    waxmark_findings *findings;
+    waxmark_result *result = waxmark_result_new();
+    waxmark_status status =
+        waxmark_verifier_diagnose(call->verifier, slice_of(call->body), call->headers.items,
+                                  call->headers.count, call->context, &findings, result);
+    if (succeeded(status, result)) list_findings(return_value, findings);
+    waxmark_findings_free(findings);
+    waxmark_result_free(result);
+}
 
-    if (collect_headers(&headers, call.headers, verifier, ALL_HEADERS)) {
-        waxmark_findings *findings;
-        waxmark_result *result = waxmark_result_new();
-        waxmark_status status = waxmark_verifier_diagnose(
-            verifier, slice_of(Z_STR_P(call.body)), headers.items, headers.count, context, &findings, result);
-        if (succeeded(status, result)) list_findings(return_value, findings);
-        waxmark_findings_free(findings);
-        waxmark_result_free(result);
-    }
-    free_headers(&headers);
-    waxmark_context_free(context);
+ZEND_METHOD(Waxmark_Verifier, diagnose) {
+    with_request(INTERNAL_FUNCTION_PARAM_PASSTHRU, ALL_HEADERS, diagnose);
 }
 
 ZEND_METHOD(Waxmark_Verifier, checkBodySize) {

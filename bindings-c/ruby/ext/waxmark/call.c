@@ -30,6 +30,8 @@ static VALUE finish(VALUE pointer) {
 
 VALUE run_call(VALUE self, const VALUE *arguments, VALUE (*work)(call *)) {
     job job = {{.self = self, .arguments = arguments, .result = waxmark_result_new()}, work};
+    // Work that never reaches the library must not pass for an accepted delivery.
+    job.call.status = WAXMARK_INTERNAL_ERROR;
     return rb_ensure(start, (VALUE)&job, finish, (VALUE)&job);
 }
 
