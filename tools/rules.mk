@@ -5,11 +5,11 @@ REQUIRE := $(CURDIR)/tools/require
 venv = $(UV) venv -q --clear --python $(BUILD)/uv/bin/python $(1) \
 	&& $(UV) pip install -q --python $(1)/bin/python -r $(2) && touch $(1)/.ready
 
-UV := $(BUILD)/uv/bin/uv
+UV := $(BUILD)/uv/$(if $(filter Windows_NT,$(OS)),Scripts/uv.exe,bin/uv)
 $(UV):
 	$(REQUIRE) python3:python3 'python3 -m ensurepip --version:python3-venv'
 	python3 -m venv $(BUILD)/uv
-	$(BUILD)/uv/bin/pip install -q uv
+	$(@D)/pip install -q uv
 
 # Python's build tools, linters, and all that the tests import.
 VENV := $(BUILD)/venv

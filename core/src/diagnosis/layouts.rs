@@ -34,11 +34,12 @@ pub(super) struct Escapes {
     applies_to: fn(char) -> bool,
 }
 
-pub(super) const ESCAPES: [Escapes; 6] = [
+pub(super) const ESCAPES: [Escapes; 7] = [
     Escapes { name: ", with nothing escaped", applies_to: |_| false },
     Escapes { name: ", with non-ASCII escaped as Python does", applies_to: |c| c >= '\x7f' },
     Escapes { name: ", with / and non-ASCII escaped as PHP does", applies_to: |c| c == '/' || c > '\x7f' },
     Escapes { name: ", with non-ASCII escaped", applies_to: |c| c > '\x7f' },
+    Escapes { name: ", with line separators escaped", applies_to: |c| matches!(c, '\u{2028}' | '\u{2029}') },
     Escapes { name: ", with / escaped", applies_to: |c| matches!(c, '/' | '\u{2028}' | '\u{2029}') },
     Escapes {
         name: ", with < > & escaped as Rails and Go do",

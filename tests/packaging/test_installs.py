@@ -1,0 +1,69 @@
+"""Installs from git and from dist/, outside the checkout. tests/packaging/js does the same for npm."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+# The last commit, so uncommitted changes are not in it.
+GIT_URL = ROOT.as_uri()
+UV = ROOT / "build/uv/bin/uv"
+
+
+def run(folder, *command):
+    # One folder for every build here, since each would compile the same dependencies.
+    environment = os.environ | {"CARGO_TARGET_DIR": str(ROOT / "build/installs-target")}
+    return subprocess.check_output(command, cwd=folder, env=environment, text=True)
+
+
+def assert_demo(output):
+    verdicts = (
+        "the new secret",
+        "the old secret",
+        "refused, signature_mismatch",
+        "refused, timestamp_too_old",
+    )
+    assert all(verdict in line for verdict, line in zip(verdicts, output.splitlines()[1:], strict=True))
+
+
+@pytest.mark.parametrize(
+    "source", [f"git+{GIT_URL}", *(ROOT / "dist").glob("waxmark-[0-9]*.tar.gz")], ids=str
+)
+def test_pip_builds_from_source(source, tmp_path):
+    run(tmp_path, "python3", "-m", "venv", ".")
+    run(tmp_path, "bin/pip", "install", "-q", "--no-cache-dir", source)
+    assert_demo(run(tmp_path, "bin/python", ROOT / "bindings-python/demo.py"))
+
+
+@pytest.mark.parametrize("version", ["3.10", "3.13"])
+def test_the_one_wheel_passes_on(version, tmp_path):
+    [wheel] = (ROOT / "dist").glob("*.whl")
+    run(tmp_path, UV, "venv", "-q", "--python", os.environ[f"PYTHON_{version.replace('.', '')}"], ".")
+    assert run(tmp_path, "bin/python", "-V").startswith(f"Python {version}.")
+    run(
+        tmp_path,
+        UV,
+        "pip",
+        "install",
+        "-q",
+        "--python",
+        "bin/python",
+        wheel,
+        "-r",
+        ROOT / "tools/requirements.txt",
+    )
+    run(tmp_path, "bin/python", "-m", "pytest", ROOT / "bindings-python/tests")
+
+
+def test_cargo_builds_the_crate_from_git(tmp_path):
+    run(tmp_path, "cargo", "init", "-q", "--name", "shop")
+    run(tmp_path, "cargo", "add", "-q", "waxmark", "--git", GIT_URL)
+    (tmp_path / "src/main.rs").write_text((ROOT / "core/examples/demo.rs").read_text())
+    assert_demo(run(tmp_path, "cargo", "run", "-q"))
+
+
+def test_cargo_installs_the_command_from_git(tmp_path):
+    run(tmp_path, "cargo", "install", "-q", "--locked", "--git", GIT_URL, "--root", ".", "waxmark-cli")
+    assert run(tmp_path, "bin/waxmark", "secret").startswith("whsec_")
