@@ -34,8 +34,9 @@ $(C_HOME)/.ready: $(C_ARCHIVE)
 	touch $@
 
 # What the examples in docs/c.md, php.md and ruby.md need.
-.PHONY: docs-c
-docs-c: install-c install-php install-ruby php-test-parts ruby-test-parts
+.PHONY: c-docs-parts
+test-docs: c-docs-parts
+c-docs-parts: php-test-parts ruby-test-parts
 	$(REQUIRE) 'pkg-config libevent:libevent-dev'
 
 c-header:
