@@ -62,7 +62,3 @@ pub use verifier::{DEFAULT_MAX_BODY_SIZE, DEFAULT_TOLERANCE, Verifier, VerifierB
 
 /// The release's version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/rust.md")]
-struct ManualPage;

@@ -99,6 +99,13 @@ def verify_rows():
             yield [name, "**waxmark**", *cells] if contender == "waxmark" else ["", contender, *cells]
 
 
+def crossover():
+    names = ["waxmark", "webcrypto-import", "webcrypto-kept"]
+    sizes = [count * KIB for count in (1, 2, 4, 8, 20)]
+    rows = [[size_name(size), *(number(times("workerd", size)[name]) for name in names)] for size in sizes]
+    return table(["Body", *names], rows)
+
+
 def cost_rows():
     patterns = {"c": "waxmark-c-*", "python": "*.whl", "node": "waxmark-[0-9]*.tgz", "php": "waxmark-php-*"}
     for runtime, pattern in (patterns | {"ruby": "*.gem", "workerd": "waxmark-wasm-*"}).items():
@@ -113,20 +120,16 @@ def report():
     hardware = (
         f"{model[1] if model else 'an unnamed CPU'}, {'with' if re.search('sha_ni|sha2', cpu) else 'without'}"
     )
-    crossing = [(size, times("workerd", size)) for size in (KIB, 2 * KIB, 4 * KIB, 8 * KIB, 20 * KIB)]
-    contenders = ["waxmark", "webcrypto-import", "webcrypto-kept"]
+    cases = ["1 KiB", "20 KiB", "1 MiB", "32 MiB", "Build, verify", "Forgery", "32 forged"]
     wasm = len(gzip.compress((BUILD / "npm/waxmark.wasm").read_bytes())) / KIB
     return "\n\n".join([
         f"Measured on {cpu.count('processor')} virtual cores of {hardware} SHA instructions.",
         "### Targets",
         table(["Ratio", "Target", "Measured", ""], targets()),
         "### Microseconds for one call",
-        table(
-            ["Runtime", "Contender", "1 KiB", "20 KiB", "1 MiB", "32 MiB", "Build, verify", "Forgery", "32 forged"],
-            verify_rows(),
-        ),
+        table(["Runtime", "Contender", *cases], verify_rows()),
         "### WASM against WebCrypto, in microseconds",
-        table(["Body", *contenders], [[size_name(s), *(number(t[c]) for c in contenders)] for s, t in crossing]),
+        crossover(),
         "### Size, start-up and memory",
         table(["Package", "Download, KiB", "Import, ms", "Growth on a 32 MiB body, KiB"], cost_rows()),
         f"The WASM module is {wasm:.1f} KiB gzipped. `make test` holds it to 64 KiB.",

@@ -31,8 +31,7 @@ def test_examples(page, tmp_path):
     environment = {
         name: value for name, value in os.environ.items() if not name.startswith(("MAKE", "MFLAGS"))
     }
-    environment |= {"WAXMARK_DIST": str(ROOT / "dist"), "WAXMARK_GIT": ROOT.as_uri()}
-    environment |= {"WAXMARK_SECRET": NEW, "PORT": str(free_port())}
+    environment |= {"WAXMARK_DIST": str(ROOT / "dist"), "WAXMARK_SECRET": NEW, "PORT": str(free_port())}
     with ExitStack() as stack:
         for language, directive, text in blocks(page):
             if directive.startswith("file="):
@@ -46,8 +45,7 @@ def test_examples(page, tmp_path):
             elif language in INTERPRETERS and not directive:
                 run_program(language, text, tmp_path, environment)
             else:
-                is_doctest = (language, page.name) == ("rust", "rust.md")
-                assert is_doctest or (language, directive) in (("text", ""), ("sh", "manual"))
+                assert (language, directive) in (("text", ""), ("sh", "manual"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

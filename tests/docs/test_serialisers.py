@@ -19,7 +19,8 @@ WRITERS = {
 import json, sys
 event = json.load(sys.stdin)
 layouts = [{}, {"separators": (",", ":")}, {"indent": 2}, {"indent": 4}]
-print(json.dumps([json.dumps(event, ensure_ascii=on, **layout) for layout in layouts for on in (True, False)]))
+texts = [json.dumps(event, ensure_ascii=on, **layout) for layout in layouts for on in (True, False)]
+print(json.dumps(texts))
 """,
     "js": """
 const event = await new Response(process.stdin).json();

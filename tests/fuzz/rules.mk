@@ -9,11 +9,12 @@ $(FUZZ)/bin/cargo-fuzz:
 .PHONY: fuzz lint-fuzz
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 
+# A target's whole output is in build/fuzz/NAME.log.
 # No sanitizer: the code under test has no unsafe block, and stable Rust then suffices.
 fuzz-%: $(FUZZ)/bin/cargo-fuzz
 	python3 tests/fuzz/write_seeds.py $* $(FUZZ)/corpus/$*
 	$< run --fuzz-dir tests/fuzz --target-dir $(FUZZ)/target --sanitizer none $* $(FUZZ)/corpus/$* -- \
-		-max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$(FUZZ)/$*- 2>&1 | grep -v '^[#"]\|NEW_FUNC' | tail -n 25
+		-max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$(FUZZ)/$*- 2>&1 | tee $(FUZZ)/$*.log | tail -n 1
 
 lint: lint-fuzz
 lint-fuzz:
