@@ -1,8 +1,8 @@
 import { active } from "#engine";
 import { type CallOptions, checkOptions, nowOf, optionalText, urlAndMethod } from "./arguments.js";
 import { type Body, bodyBytes } from "./bytes.js";
-import type { Held } from "./engine/contract.js";
 import { fromEngine, pack } from "./engine/frames.js";
+import { Held } from "./engine/held.js";
 import { addHeaders, type HeadersInput, pairsOf } from "./headers.js";
 import { type SchemeInput, schemeText } from "./scheme.js";
 import { readSecrets, type Secrets } from "./secret.js";
@@ -26,7 +26,7 @@ export class Signer {
   constructor(scheme: SchemeInput, secrets: Secrets, options: SignerOptions = {}) {
     checkOptions(options, ["header"]);
     const settings = [schemeText(scheme), optionalText(options.header, "header")];
-    this.#held = active.hold(active.exports.newSigner, settings, readSecrets(secrets).frames);
+    this.#held = new Held(active.exports.newSigner, settings, readSecrets(secrets).frames);
   }
 
   /** The headers to send with `body`. */

@@ -1,6 +1,7 @@
 import { active } from "#engine";
-import type { Frame, Held } from "./engine/contract.js";
+import type { Frame } from "./engine/contract.js";
 import { pack } from "./engine/frames.js";
+import type { Held } from "./engine/held.js";
 
 const decoder = new TextDecoder("utf-8", { fatal: true });
 /** A request's frames start with its URL and method. */

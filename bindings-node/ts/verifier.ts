@@ -9,8 +9,9 @@ import {
   urlAndMethod,
 } from "./arguments.js";
 import { type Body, bodyBytes } from "./bytes.js";
-import { type Held, INDEX_BITS, REFUSED } from "./engine/contract.js";
+import { INDEX_BITS, REFUSED } from "./engine/contract.js";
 import { fromEngine, pack } from "./engine/frames.js";
+import { Held } from "./engine/held.js";
 import { type ErrorCode, VerificationError } from "./errors.js";
 import { addHeaders, type HeadersInput } from "./headers.js";
 import { notify, type Observer } from "./observer.js";
@@ -58,7 +59,7 @@ export class Verifier {
     const maxBodySize = optionalNumber(options.maxBodySize, "maxBodySize");
     const { frames, ids } = readSecrets(secrets);
     const settings = [text, header, tolerance, maxBodySize, this.#observer && 1];
-    this.#held = active.hold(active.exports.newVerifier, settings, frames);
+    this.#held = new Held(active.exports.newVerifier, settings, frames);
     this.#facts = factsOf(this.#held.handle, text, header);
     this.#secretIds = ids;
   }

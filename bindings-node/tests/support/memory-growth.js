@@ -15,7 +15,7 @@ Error.stackTraceLimit = 0;
 async function repeat(count, step) {
   for (let done = 0; done < count; done++) {
     step();
-    // Finalizers run between turns, as they would between requests.
+    // A server returns to the event loop between requests.
     if (done % 1000 === 0) await nextTurn();
   }
 }

@@ -43,15 +43,7 @@ export interface Exports {
 
 export type Frame = string | number | Uint8Array | undefined;
 
-/** Keeps a handle alive. Read `handle` afresh for each call, and before packing: it may be rebuilt. */
-export interface Held {
-  readonly handle: Handle;
-  replaceSecrets(secrets: Frame[]): void;
-}
-
 export interface Engine {
   readonly name: "native" | "wasm";
   readonly exports: Exports;
-  /** Builds a verifier or a signer, and frees it in due course. */
-  hold(build: Exports["newVerifier" | "newSigner"], settings: Frame[], secrets: Frame[]): Held;
 }

@@ -1,5 +1,4 @@
-import type { Engine, Exports, Held } from "./contract.js";
-import { withSecrets } from "./frames.js";
+import type { Engine, Exports } from "./contract.js";
 
 declare const __dirname: string;
 declare const process: { platform: string; arch: string; dlopen(module: object, path: string): void };
@@ -10,21 +9,7 @@ export function nativeEngine(): Engine | undefined {
   // Deno would stop to ask for the permission.
   if (typeof Deno !== "undefined" && Deno.permissions.querySync({ name: "ffi" }).state !== "granted") return;
   const exports = loadAddon("") ?? loadAddon("-musl");
-  if (exports === undefined) return;
-  const collected = new FinalizationRegistry(exports.free);
-  return {
-    name: "native",
-    exports,
-    hold(build, settings, secrets) {
-      const handle = withSecrets(settings.concat(secrets), build);
-      const held: Held = {
-        handle,
-        replaceSecrets: (next) => withSecrets(next, (packed) => exports.replaceSecrets(handle, packed)),
-      };
-      collected.register(held, handle);
-      return held;
-    },
-  };
+  return exports && { name: "native", exports };
 }
 
 function loadAddon(libc: string): Exports | undefined {
