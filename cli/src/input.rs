@@ -35,7 +35,10 @@ pub(crate) struct Signing {
 impl Signing {
     pub(crate) fn scheme(&self) -> Result<Scheme> {
         let scheme = if self.scheme.to_ascii_lowercase().ends_with(".json") {
-            Scheme::new(&read_settings(Path::new(&self.scheme)).context("cannot read --scheme")?)?
+            let text = read_settings(Path::new(&self.scheme)).context("cannot read --scheme")?;
+            let json = text.trim_start_matches('\u{feff}');
+            serde_json::from_str::<serde_json::Value>(json).context("the --scheme file is not JSON")?;
+            Scheme::new(json)?
         } else {
             Scheme::new(&self.scheme)?
         };

@@ -106,6 +106,12 @@ def test_a_custom_scheme_from_a_file(tmp_path):
     assert verify(capture(Delivery((ACME, ACME_REFERENCE))), scheme=tmp_path / "acme.json")[0] == 0
 
 
+def test_a_scheme_file_that_is_not_json(tmp_path):
+    (tmp_path / "acme.json").write_text("// Acme\n{}")
+    status, output = verify(BODY, scheme=tmp_path / "acme.json")
+    assert status == 2 and "not JSON" in output and "line 1" in output
+
+
 def test_an_event_id_cannot_drive_the_terminal():
     status, output = verify(capture(Delivery(body=b'{"event_id": "\\u001b[2J\\n"}')))
     assert status == 0 and "\x1b" not in output
