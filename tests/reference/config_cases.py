@@ -30,6 +30,10 @@ MISTAKES = {
     "timestamp.header": {"timestamp": {"header": "X-Signature-SHA256"}},
     "signature.header": {"signature": {"header": "X Signature", "encoding": "hex"}},
     "signature.encoding": {"signature": {"header": "X-Signature"}},
+    "timestamp.prefix could be the start of a signature": {"timestamp": {"prefix": "d"}},
+    "signature.prefix could be": {
+        "signature": {"header": "X-Signature", "prefix": ["v1", ""], "encoding": "base64"}
+    },
     "hash": {"hash": "md5"},
     "timestmap is unknown": {"timestmap": "X-Timestamp"},
     "id.json": {"id": {"json": "a..b"}},

@@ -63,7 +63,7 @@ impl<'a> Iterator for Entries<'_, 'a> {
                 return Some(Entry::Hint(self.take_value()));
             }
             let bare = self.take_value();
-            if format.prefixes.iter().any(String::is_empty) {
+            if format.takes_bare {
                 return Some(Entry::Signature(bare));
             }
         }

@@ -96,6 +96,7 @@ fn signature_format(signature: &Object<'_>) -> Result<SignatureFormat, ConfigErr
     let encoding = signature.choice("encoding", ["hex", "base64"], [Encoding::Hex, Encoding::Base64])?;
     let mut format = SignatureFormat {
         prefixes: Vec::new(),
+        takes_bare: false,
         timestamp_prefix: None,
         hint_prefix: None,
         separator,
@@ -103,14 +104,13 @@ fn signature_format(signature: &Object<'_>) -> Result<SignatureFormat, ConfigErr
         encoding: signature.required("encoding", encoding)?,
         multiple: signature.flag("multiple")?,
     };
-    for prefix in signature.texts("prefix")? {
+    let prefixes = signature.texts("prefix")?;
+    format.takes_bare = prefixes.is_empty() || prefixes.iter().any(String::is_empty);
+    for prefix in prefixes {
         if !prefix.is_empty() {
             check_prefix(signature, "prefix", &prefix, &format)?;
         }
         format.prefixes.push(prefix);
-    }
-    if format.prefixes.is_empty() {
-        format.prefixes.push(String::new());
     }
     format.hint_prefix = read_prefix(signature, "hint", &format)?;
     Ok(format)
@@ -137,6 +137,9 @@ fn check_prefix(
     if !starts_well || !is_plain_text(prefix) || prefix.len() > 64 {
         return Err(object
             .mistake(field, "must be 1 to 64 printable ASCII characters, not starting with a separator"));
+    }
+    if format.takes_bare && prefix.bytes().all(|byte| format.encoding.has_digit(byte)) {
+        return Err(object.mistake(field, "could be the start of a signature: end it with a mark such as ="));
     }
     let overlaps =
         |other: &String| !other.is_empty() && (other.starts_with(prefix) || prefix.starts_with(other));

@@ -47,6 +47,8 @@ pub(crate) struct KeyRule {
 pub(crate) struct SignatureFormat {
     /// A signer writes the first.
     pub(crate) prefixes: Vec<String>,
+    /// Whether a signature may come with no prefix.
+    pub(crate) takes_bare: bool,
     pub(crate) timestamp_prefix: Option<String>,
     pub(crate) hint_prefix: Option<String>,
     /// What a signer puts between entries: the delimiter, and perhaps a space.

@@ -14,7 +14,9 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
         assert_eq!((&id, event.key(body)), (&event.id(paged), event.key(paged)));
         if let (Some(id), Ok(json)) = (id, serde_json::from_slice::<Value>(body)) {
             let value = json.pointer(pointer).unwrap();
-            assert!(value == &id || value.as_f64() == id.parse().ok());
+            // That parser rounds an integer past 64 bits.
+            let is_near = |number: f64| (number - id.parse::<f64>().unwrap()).abs() <= number.abs() * 1e-15;
+            assert!(value == &id || value.as_f64().is_some_and(is_near));
         }
     }
 });
