@@ -167,7 +167,7 @@ SCENARIOS = {
         accepted(f"{n}-billing", "duplicate"),
     ],
     "a namespace is only text to the store": lambda n: [
-        accepted(f"{n}: l'\u00e9t\u00e9 \"$1\" ? % *", outcome) for outcome in ("processed", "duplicate")
+        accepted(f'{n}: l\'\u00e9t\u00e9 "$1" ? % *', outcome) for outcome in ("processed", "duplicate")
     ],
     "a rejected request reaches neither the store nor the handler": lambda n: [
         rejected(n, "signature_mismatch", delivery(EVENT, secret="unknown")),
