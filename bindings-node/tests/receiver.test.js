@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { MemoryStore, Receiver, Verifier } from "waxmark";
+import Database from "better-sqlite3";
+import { MemoryStore, Receiver, SqlStore, Verifier } from "waxmark";
 import { BODY, SECRET, signed } from "./support/deliveries.js";
 
 const verifier = new Verifier("timestamped", SECRET);
@@ -31,8 +32,43 @@ test("only a status or a response outside 2xx is a failed handler", async () => 
   for (const answer of [0, 1, false, null, "500", { status: "paid" }, new Response(null, { status: 204 })]) {
     assert.equal(await statusFor(answer), 200);
   }
-  for (const answer of [503, { statusCode: 503 }, new Response(null, { status: 503 })]) {
+  for (const answer of [
+    503,
+    { statusCode: 503 },
+    { statusCode: "503" },
+    new Response(null, { status: 503 }),
+  ]) {
     assert.equal(await statusFor(answer), 503);
+  }
+});
+
+test("a generator or a returned error never completes the event", async () => {
+  const store = new MemoryStore();
+  const deliver = (handler) => build(handler, { store }).receive(BODY, signed());
+  await assert.rejects(
+    deliver(function* () {}),
+    /generator/,
+  );
+  await assert.rejects(
+    deliver(async function* () {}),
+    /generator/,
+  );
+  await assert.rejects(
+    deliver(() => new RangeError()),
+    RangeError,
+  );
+  assert.equal((await deliver(() => Response.error())).status, 500);
+  assert.equal((await deliver(() => {})).outcome, "processed");
+});
+
+test("a SQLite client that would not wait for another process is made to", () => {
+  for (const [given, kept] of [
+    [0, 5000],
+    [9, 9],
+  ]) {
+    const database = new Database(":memory:", { timeout: given });
+    new SqlStore(database);
+    assert.equal(database.pragma("busy_timeout", { simple: true }), kept);
   }
 });
 

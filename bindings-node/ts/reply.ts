@@ -1,4 +1,4 @@
-import { VerificationError } from "./errors.js";
+import { ConfigError, VerificationError } from "./errors.js";
 import type { Outcome } from "./observer.js";
 
 /** What to send back to the sender. */
@@ -27,14 +27,20 @@ export function rejection(error: unknown): Reply {
 
 /** The reply for what a handler returned: a status, a response of any framework, or anything else. */
 export function replyTo(answer: unknown, status = statusOf(answer)): Reply {
-  const failed = status !== undefined && (status < 200 || status > 299);
+  // Fastify treats a returned error as a thrown one.
+  if (answer instanceof Error) throw answer;
+  if (/^(Async)?Generator$/.test(Object(answer)[Symbol.toStringTag])) {
+    throw new ConfigError("the handler must not be a generator: its body would never run");
+  }
+  const failed = status !== undefined && status > 299;
   return { ...(failed ? reply("handler_failed", status) : reply("processed", 200)), answer };
 }
 
 export function statusOf(answer: unknown): number | undefined {
-  const { statusCode, status } = Object(answer) as { statusCode?: unknown; status?: unknown };
+  const { statusCode, status, type } = Object(answer) as Record<string, unknown>;
+  if (type === "error" && status === 0) return 500; // Response.error()
   // A handler may well end by returning a row count or an order whose status is "paid".
-  return [answer, statusCode, status].find(isStatus);
+  return [answer, typeof statusCode === "string" ? Number(statusCode) : statusCode, status].find(isStatus);
 }
 
 function isStatus(value: unknown): value is number {

@@ -26,12 +26,23 @@ def generator_handler(verified):
     yield
 
 
+async def async_generator_handler(verified):
+    yield
+
+
+def test_a_returned_error_is_raised():
+    receiver = build(lambda verified: OSError())
+    with pytest.raises(OSError):
+        receiver.receive(BODY, sign())
+    assert len(receiver.store) == 0
+
+
 def test_a_handler_that_would_not_run_is_refused():
     with pytest.raises(ConfigError, match="AsyncReceiver"):
         build(async_handler)
     with pytest.raises(ConfigError, match="AsyncReceiver"):
         build(print, store=AsyncRedisStore("redis://127.0.0.1"))
-    for handler in (lambda verified: async_handler(verified), generator_handler):
+    for handler in (lambda verified: async_handler(verified), generator_handler, async_generator_handler):
         receiver = build(handler)
         with pytest.raises(ConfigError, match="handler"):
             receiver.receive(BODY, sign())
@@ -42,6 +53,7 @@ def test_a_handler_that_would_not_run_is_refused():
     "settings",
     [
         {"store": None},
+        {"store": MemoryStore},
         {"namespace": " "},
         {"namespace": "a\n"},
         {"lease": 0},
@@ -66,7 +78,7 @@ def test_wrong_settings_are_named(settings):
         ({"statusCode": 500}, 500),
         ({"status": 500}, 200),
         (SimpleNamespace(status="paid"), 200),
-        (1, 200),
+        (150, 200),
         (False, 200),
         ("ok", 200),
     ],

@@ -97,6 +97,12 @@ def test_postgres_reconnects(postgres_url):
     assert store.claim("key", "b", 60) == "done"
 
 
+def test_an_unset_source_is_refused_at_once():
+    for kind, unset in ((RedisStore, None), (PostgresStore, None), (PostgresStore, ""), (SqliteStore, "")):
+        with pytest.raises(ConfigError):
+            kind(unset)
+
+
 def test_a_wrong_sqlite_file_is_named_and_left_alone(tmp_path):
     notes = tmp_path / "notes.txt"
     notes.write_text("not a database, and long enough to have a header")

@@ -11,6 +11,9 @@ use Waxmark\{Observation, Receiver, Secret, Verified, Verifier};
 
 require 'autoload.php';
 
+// A displayed error goes out with status 200, and the sender would never retry.
+ini_set('display_errors', '0');
+
 if ($_SERVER['REQUEST_METHOD'] !== 'POST' || parse_url($_SERVER['REQUEST_URI'], PHP_URL_PATH) !== '/webhooks') {
     http_response_code(404);
     exit;

@@ -130,7 +130,7 @@ final class Receiver
             $this->observe('handler_failed', $error);
             throw $error;
         }
-        if ($status < 200 || $status > 299) {
+        if ($status > 299) {
             return new Reply('handler_failed', $status, $this->attempt($release, 'release_failed'), $answer);
         }
         $complete = fn () => $this->store->complete($key, $token, $this->retention);
@@ -140,11 +140,14 @@ final class Receiver
     /** An answer that is neither an HTTP status nor a response is a success. */
     private static function statusOf(#[SensitiveParameter] mixed $answer): int
     {
+        if ($answer instanceof Throwable) {
+            throw $answer;
+        }
         if ($answer instanceof Generator || (is_object($answer) && method_exists($answer, 'then'))) {
             throw new ConfigException('the handler gave a generator or a promise: finish its work before it returns');
         }
         $status = is_object($answer) && method_exists($answer, 'getStatusCode') ? $answer->getStatusCode() : $answer;
-        return is_int($status) && $status >= 100 && $status <= 599 ? $status : 200;
+        return is_int($status) && $status >= 200 && $status <= 599 ? $status : 200;
     }
 
     /** By now the handler has decided the reply, so the store's failure is only reported. */

@@ -72,7 +72,9 @@ final class FpmTest extends TestCase
 
     public function testAHandlerThatThrowsOrDiesNeverGives200()
     {
-        $this->assertSame(500, self::post(Sender::BODY, ['ACTION' => 'throw'])[0]);
+        foreach (['throw', 'return 500', 'return an error'] as $action) {
+            $this->assertSame(500, self::post(Sender::BODY, ['ACTION' => $action])[0]);
+        }
         $this->assertSame([500, 'no database'], self::post(Sender::BODY, ['ACTION' => 'die']));
     }
 

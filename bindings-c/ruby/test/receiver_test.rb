@@ -45,7 +45,9 @@ class ReceiverTest < Minitest::Test
     orders = receiver
     catch(:halt) { orders.receive(BODY, headers) { throw :halt } }
     assert_raises(NotImplementedError) { orders.receive(BODY, headers) { raise NotImplementedError } }
-    assert_equal :processed, orders.receive(BODY, headers) { 1 }.outcome
+    assert_raises(IOError) { orders.receive(BODY, headers) { IOError.new } }
+    assert_equal 500, orders.receive(BODY, headers) { ["500", {}, []] }.status
+    assert_equal :processed, orders.receive(BODY, headers) { 150 }.outcome
   end
 
   def test_an_observers_failure_changes_nothing
@@ -77,6 +79,16 @@ class ReceiverTest < Minitest::Test
     [{ store: nil }, { key: "id" }].each { |bad| assert_fails(TypeError, bad.keys.join) { build.call(**bad) } }
     assert_fails(Waxmark::ConfigError, "no handler") { build.call.receive(BODY, headers) }
     assert_fails(Waxmark::ConfigError, "an id") { Waxmark::Verifier.new("github", %w[a b], observer: proc {}) }
+  end
+
+  def test_a_store_that_could_not_work_is_refused_at_once
+    [nil, "redis://user:password@127.0.0.1"].each do |source|
+      refute_includes assert_fails(TypeError, "Redis.new") { Waxmark::Stores::RedisStore.new(source) }.message, "user"
+    end
+    ["", "no/folder/db"].each do |path|
+      assert_fails(Waxmark::ConfigError, "SQLite") { Waxmark::Stores::SqliteStore.new(path) }
+    end
+    assert_fails(TypeError, "tolerance") { verifier(tolerance: "300") }
   end
 
   private

@@ -59,6 +59,9 @@ function postgres(client: Postgres): Driver {
 }
 
 function sqlite(client: Sqlite): Driver {
+  // By default node:sqlite and bun:sqlite fail at once if another process is writing.
+  const [setting] = client.prepare("PRAGMA busy_timeout").all();
+  if (!Number(Object(setting).timeout)) client.prepare("PRAGMA busy_timeout = 5000").all();
   return {
     ...SQLITE,
     async run(sql, values) {

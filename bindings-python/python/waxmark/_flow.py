@@ -4,7 +4,7 @@ A flow is a generator that yields each call that may block. One driver makes the
 them, so that the sync and async receivers cannot differ.
 """
 
-from collections.abc import Awaitable, Callable, Generator, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Mapping
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -44,7 +44,7 @@ def status_of(result: object) -> int | None:
     status = getattr(result, "status_code", getattr(result, "status", result))
     if isinstance(status, str) and status[:3].isdecimal() and not status[3:4].strip():
         status = int(status[:3])
-    return int(status) if isinstance(status, int) and 100 <= status <= 599 else None
+    return int(status) if isinstance(status, int) and 200 <= status <= 599 else None
 
 
 class Flow:
@@ -70,8 +70,10 @@ class Flow:
 
     def _handle(self, verified: Verified) -> Steps:
         result = yield partial(self.handler, verified)
-        if isinstance(result, Generator):
+        if isinstance(result, Generator | AsyncGenerator):
             raise ConfigError("the handler must not be a generator: its body would never run")
+        if isinstance(result, Exception):
+            raise result  # Flask treats a returned error as a raised one.
         status = status_of(result) or 200
         if status in range(200, 300):
             return reply(200, "processed", result=result)

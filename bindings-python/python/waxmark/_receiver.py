@@ -45,8 +45,9 @@ class _Deduplicating(Flow):
         key: Callable[[Verified], str | int | None] | None = None,
     ) -> None:
         super().__init__(verifier, handler)
-        if not all(callable(getattr(store, name, None)) for name in ("claim", "complete", "release")):
-            raise ConfigError("store must have claim, complete and release: see waxmark.stores")
+        methods = [getattr(store, name, None) for name in ("claim", "complete", "release")]
+        if isinstance(store, type) or not all(map(callable, methods)):
+            raise ConfigError("store must be an object with claim, complete and release: see waxmark.stores")
         if not isinstance(namespace, str) or not namespace.strip() or not namespace.isprintable():
             raise ConfigError("namespace must be printable text, one for each endpoint or tenant")
         if isinstance(retention, EllipsisType):

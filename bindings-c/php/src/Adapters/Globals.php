@@ -19,7 +19,7 @@ final class Globals extends Adapter
         // PHP answers 200 after die(), or after an error that it displays, and the event would be lost.
         $finished = false;
         register_shutdown_function(static function () use (&$finished): void {
-            $finished || headers_sent() || http_response_code(500);
+            $finished || headers_sent() || self::setStatus(500);
         });
         ob_start();
 
@@ -37,7 +37,7 @@ final class Globals extends Adapter
         );
         $finished = true;
 
-        http_response_code($reply->status);
+        self::setStatus($reply->status);
         if (ob_get_length() === 0) {
             foreach ($reply->headers as $name => $value) {
                 header("$name: $value");
@@ -46,6 +46,12 @@ final class Globals extends Adapter
         }
         ob_end_flush();
         return $reply;
+    }
+
+    /** Only header() overrides a status line that the handler has set. */
+    private static function setStatus(int $status): void
+    {
+        header('Cache-Control: no-store', true, $status);
     }
 
     private static function seenUrl(): string

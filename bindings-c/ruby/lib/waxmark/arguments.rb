@@ -29,11 +29,11 @@ module Waxmark
     end
 
     # An encoding that extends ASCII is often only a label, which the locale put on bytes in UTF-8.
-    def text(value)
+    def text(value, name = "the value")
       case value
       when String then value.encoding.ascii_compatible? ? value : value.encode(Encoding::UTF_8)
       when Symbol, Integer, *(URI::Generic if defined?(URI::Generic)) then value.to_s
-      else raise TypeError, "expected a String, not #{value.class}"
+      else raise TypeError, "#{name} must be a String, not #{value.class}"
       end
     end
 
@@ -46,8 +46,8 @@ module Waxmark
     end
 
     # A number that cannot be is passed on as one that the core refuses in its own words.
-    def whole(number)
-      raise TypeError, "expected a number or a Time, not #{number.class}" unless number.is_a?(Numeric)
+    def whole(number, name = "a time")
+      raise TypeError, "#{name} must be a number, not #{number.class}" unless number.is_a?(Numeric)
 
       number.finite? ? number.floor.clamp(-1, LARGEST) : -1
     end

@@ -56,7 +56,7 @@ module Waxmark
     end
 
     def checked_namespace(namespace)
-      text = Arguments.text(namespace).dup.force_encoding(Encoding::UTF_8).freeze
+      text = Arguments.text(namespace, "namespace").dup.force_encoding(Encoding::UTF_8).freeze
       return text if text.valid_encoding? && !text.strip.empty? && !text.include?("\0")
 
       raise ConfigError, 'namespace must be UTF-8 text that names this endpoint, such as "orders"'
@@ -69,7 +69,7 @@ module Waxmark
     end
 
     def record_key(verified)
-      id = Arguments.text(@key&.call(verified) || "")
+      id = Arguments.text(@key&.call(verified) || "", "key's result")
       "waxmark:v1:#{namespace}:#{id.empty? ? verified.event_key : Waxmark.event_key(id)}"
     end
 
@@ -98,7 +98,7 @@ module Waxmark
 
     # Frameworks and Timeout also leave a handler by throw, which no rescue sees.
     def releasing_unless_it_returns(record)
-      answer = yield
+      answer = yield.tap { |given| raise given if given.is_a?(Exception) }
       returned = true
       answer
     rescue StandardError => e
@@ -112,7 +112,7 @@ module Waxmark
 
     # An answer that is neither an HTTP status nor a response is a success.
     def status_of(answer)
-      return answer if answer.is_a?(Integer) && answer.between?(100, 599)
+      return answer if answer.is_a?(Integer) && answer.between?(200, 599)
 
       Reply.rack_response(answer)&.first || 200
     end

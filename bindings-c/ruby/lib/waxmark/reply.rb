@@ -27,7 +27,11 @@ module Waxmark
 
     # A handler's answer as a Rack response, or nil if it is not one.
     def self.rack_response(answer)
-      answer if answer in [100..599, Enumerable, _]
+      return unless answer in [Integer | String, Enumerable, _]
+
+      # Rack 2 takes a String for the status.
+      status = answer.first.to_i
+      [status, *answer.drop(1)] if status.between?(200, 599)
     end
   end
 end

@@ -19,8 +19,9 @@ module Waxmark
 
       @observer = observer
       @native = Native::Verifier.create(
-        Arguments.scheme(scheme), Arguments.secrets(secrets), tolerance && Arguments.whole(tolerance),
-        max_body_size && Arguments.whole(max_body_size), header && Arguments.text(header), observer
+        Arguments.scheme(scheme), Arguments.secrets(secrets), tolerance && Arguments.whole(tolerance, "tolerance"),
+        max_body_size && Arguments.whole(max_body_size, "max_body_size"), header && Arguments.text(header, "header"),
+        observer
       )
       @scheme, @tolerance, @max_body_size, @signs_timestamp, @signs_url = @native.facts
       @scheme.freeze
@@ -44,7 +45,7 @@ module Waxmark
 
     # Raises VerificationError if a body of this size would be refused, so that it need not be read.
     def check_body_size(size)
-      rejection = @native.check_body_size(Arguments.whole(size).clamp(0..))
+      rejection = @native.check_body_size(Arguments.whole(size, "size").clamp(0..))
       refuse(rejection) if rejection
     end
 

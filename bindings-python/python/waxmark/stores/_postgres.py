@@ -23,6 +23,8 @@ class PostgresStore(SqlStore):
             raise ConfigError(
                 "pass a connection string, or a pool or connection of psycopg that is not async"
             )
+        if isinstance(source, str) and not source.strip():
+            raise ConfigError("the connection string is empty: check the variable that holds it")
         self._source = source
         self._has_table = False
 

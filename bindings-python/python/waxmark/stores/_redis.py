@@ -25,8 +25,8 @@ class RedisStore:
             import redis
 
             client = redis.Redis.from_url(client.strip(), **TIMEOUTS)
-        if hasattr(client, "aclose"):
-            raise ConfigError("this Redis client is async: use AsyncRedisStore")
+        if not hasattr(client, "eval") or hasattr(client, "aclose"):
+            raise ConfigError("pass a Redis URL or client; an async client needs AsyncRedisStore")
         self.client = client
 
     def claim(self, key: str, token: str, lease: float) -> ClaimState:
@@ -48,7 +48,7 @@ class AsyncRedisStore:
 
             client = redis.asyncio.Redis.from_url(client.strip(), **TIMEOUTS)
         if not hasattr(client, "aclose"):
-            raise ConfigError("this Redis client is not async: use RedisStore")
+            raise ConfigError("pass a Redis URL or async client; any other client needs RedisStore")
         self.client = client
 
     async def claim(self, key: str, token: str, lease: float) -> ClaimState:

@@ -9,6 +9,11 @@ module Waxmark
       private_constant :CLAIM, :RELEASE
 
       def initialize(redis)
+        # Every object has a `with` under Rails. The value is not shown, since a URL holds a password.
+        unless redis.respond_to?(:evalsha) || redis.respond_to?(:checkout)
+          raise TypeError, "pass a client, such as Redis.new(url: ...), or a ConnectionPool, not #{redis.class}"
+        end
+
         @redis = redis
       end
 

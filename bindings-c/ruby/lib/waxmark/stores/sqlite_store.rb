@@ -30,6 +30,7 @@ module Waxmark
       def initialize(database)
         @source = database.is_a?(SQLite3::Database) ? database : File.path(database)
         @lock = Mutex.new
+        check_path if @source.is_a?(String)
       end
 
       def claim(key, token, lease)
@@ -42,6 +43,15 @@ module Waxmark
       def release(key, token) = query(RELEASE, key, Record.claimed_by(token))
 
       private
+
+      # SQLite takes an empty path for a private database, which no other worker would see.
+      def check_path
+        raise ConfigError, "the SQLite path is empty: check the variable that holds it" if @source.strip.empty?
+
+        SQLite3::Database.new(@source).close
+      rescue SQLite3::CantOpenException
+        raise ConfigError, "cannot open #{@source.inspect} as a SQLite store"
+      end
 
       def after(seconds) = Record.milliseconds(Time.now.to_f + seconds)
 
