@@ -23,7 +23,7 @@ impl<'s> Headers<'s> {
     /// Those that the scheme reads.
     #[inline]
     pub(crate) fn read_by(scheme: &'s Scheme, container: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Self { pairs: Vec::new(), scheme, keeps_all: false }.fill(container)
+        Self { pairs: Vec::with_capacity(4), scheme, keeps_all: false }.fill(container)
     }
 
     /// Those too that another scheme might.

@@ -1,7 +1,7 @@
 //! `Verified`.
 
 use pyo3::{prelude::*, types::PyBytes};
-use waxmark::{Event, Match};
+use waxmark::{Match, Scheme};
 
 use crate::text::Text;
 
@@ -10,7 +10,8 @@ use crate::text::Text;
 pub(crate) struct Verified {
     pub(crate) body: Text,
     pub(crate) matched: Match,
-    pub(crate) event: Event<'static>,
+    pub(crate) scheme: Scheme,
+    pub(crate) headers: Vec<(Text, Text)>,
 }
 
 #[pymethods]
@@ -45,12 +46,12 @@ impl Verified {
 
     #[getter]
     fn event_id(&self, py: Python<'_>) -> Option<String> {
-        self.body.hash_with(py, |body| self.event.id(body))
+        self.body.hash_with(py, |body| self.scheme.event_of(&self.headers).id(body))
     }
 
     #[getter]
     fn event_key(&self, py: Python<'_>) -> String {
-        self.body.hash_with(py, |body| self.event.key(body))
+        self.body.hash_with(py, |body| self.scheme.event_of(&self.headers).key(body))
     }
 
     /// Parses the body.

@@ -52,10 +52,11 @@ impl Verifier {
         let (py, context) = (body.py(), values::context(now, url, method)?);
         let body = Text::body(body, |size| self.check_body_size(py, size))?;
         let pairs = Headers::read_by(self.core.scheme(), headers)?.pairs;
-        match body.hash_with(py, |body| self.core.verify_parts(body.into(), &pairs, context)) {
-            Ok((matched, event)) => {
+        let verify = |body: &[u8]| Ok(self.core.verify_parts(body.into(), &pairs, context)?.0);
+        match body.hash_with(py, verify) {
+            Ok(matched) => {
                 self.observe(py, "ok", Some(&matched.secret_id), matched.skew)?;
-                Ok(Verified { body, matched, event: event.into_owned() })
+                Ok(Verified { body, matched, scheme: self.core.scheme().clone(), headers: pairs })
             }
             Err(Error::Rejected(error)) => Err(self.reject(py, &error)),
             Err(Error::Config(error)) => Err(errors::config(error)),

@@ -4,7 +4,13 @@ use std::borrow::Cow;
 
 use sha2::{Digest, Sha256};
 
-use crate::{Body, Scheme, encoding::Encoding, json, request::Fields, scheme::EventId};
+use crate::{
+    Body, Header, Scheme,
+    encoding::Encoding,
+    json,
+    request::{Fields, Request},
+    scheme::EventId,
+};
 
 /// Stores hold keys made with this. Changing it, or how the parts are hashed, would run events again.
 const KEY_VERSION: &str = "waxmark event key v1";
@@ -14,6 +20,16 @@ const KEY_VERSION: &str = "waxmark event key v1";
 pub struct Event<'a> {
     pub(crate) scheme: Cow<'a, Scheme>,
     pub(crate) fields: Fields<'a>,
+}
+
+impl Scheme {
+    /// The [`Event`] of a delivery that was verified earlier, for a binding that kept only its headers.
+    /// This verifies nothing.
+    pub fn event_of<'a>(&'a self, headers: impl IntoIterator<Item: Header<'a>>) -> Event<'a> {
+        let mut request = Request::new(&self.rules);
+        request.read(headers);
+        Event { scheme: Cow::Borrowed(self), fields: request.fields }
+    }
 }
 
 impl Event<'_> {

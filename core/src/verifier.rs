@@ -153,14 +153,6 @@ impl Verifier {
         Ok((verdict?, Event { scheme: Cow::Borrowed(&self.scheme), fields: request.fields }))
     }
 
-    /// The [`Event`] of a delivery that was verified earlier, for a binding that kept only its headers.
-    /// This verifies nothing.
-    pub fn event_of<'a>(&'a self, headers: impl IntoIterator<Item: Header<'a>>) -> Event<'a> {
-        let mut request = Request::new(&self.scheme.rules);
-        request.read(headers);
-        Event { scheme: Cow::Borrowed(&self.scheme), fields: request.fields }
-    }
-
     /// Refuses a body by its size alone, so that a server need not read it. A refusal is observed.
     ///
     /// # Errors

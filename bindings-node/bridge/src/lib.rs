@@ -76,11 +76,11 @@ impl Verifier {
     }
 
     pub fn event_id(&self, body: Body<'_>, headers: &[u8]) -> Option<String> {
-        self.core.event_of(Frames(headers).headers()).id(body)
+        self.core.scheme().event_of(Frames(headers).headers()).id(body)
     }
 
     pub fn event_key(&self, body: Body<'_>, headers: &[u8]) -> String {
-        self.core.event_of(Frames(headers).headers()).key(body)
+        self.core.scheme().event_of(Frames(headers).headers()).key(body)
     }
 
     pub fn limits(&self) -> Vec<String> {
