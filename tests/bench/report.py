@@ -59,7 +59,7 @@ def table(head, rows):
 def goal(name, value, low=None, high=None):
     is_met = value >= low if high is None else value <= high
     target = f"at least {low}" if high is None else f"at most {high}"
-    return [name, target, f"{value:.2f}", "met" if is_met else "**missed**"]
+    return [name, target, number(value), "met" if is_met else "**missed**"]
 
 
 def worst(name, ratios, pick=min, **bound):

@@ -1,34 +1,55 @@
 /* Times the shipped library on forgeries whose first byte is wrong, against those whose last byte is.
  * A comparison that stops early takes longer on the second kind, which Welch's t-test then shows. */
 #include <math.h>
+#include <openssl/hmac.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 #include <waxmark.h>
 
-enum { SAMPLES = 2000000, BATCH = 1000, DIGITS = 64 };
+enum { SAMPLES = 2000000, BATCH = 1000, BYTES = 32, DIGITS = 2 * BYTES };
 static const double LIMIT = 4.5;
-/* RFC 4231, case 2. */
-static const char KEY[] = "Jefe", BODY[] = "what do ya want for nothing?";
-static const char MAC[] = "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843";
+static const char KEY[] = "whsec_timing";
+
+typedef struct {
+    long body;
+    char signature[DIGITS], mac[DIGITS];
+} Request;
 
 static waxmark_verifier *verifier;
 static waxmark_result *result;
 static double times[SAMPLES], sorted[SAMPLES];
 static int kinds[SAMPLES];
 
-static bool library(const char *signature) {
-    waxmark_header header = {waxmark_text("X-Signature"), waxmark_bytes(signature, DIGITS)};
-    return waxmark_verifier_verify(verifier, waxmark_text(BODY), &header, 1, NULL, result) == WAXMARK_OK;
+static bool library(const Request *request) {
+    waxmark_header header = {waxmark_text("X-Signature"), waxmark_bytes(request->signature, DIGITS)};
+    waxmark_slice body = waxmark_bytes(&request->body, sizeof request->body);
+    return waxmark_verifier_verify(verifier, body, &header, 1, NULL, result) == WAXMARK_OK;
 }
 
-static bool leaky_control(const char *signature) {
-    bool accepted = library(signature);
-    const volatile char *digits = signature;
+static bool leaky_control(const Request *request) {
+    bool accepted = library(request);
+    const volatile char *digits = request->signature;
     for (size_t at = 0; at < DIGITS; at++) {
-        if (digits[at] != MAC[at]) return false;
+        if (digits[at] != request->mac[at]) return false;
     }
     return accepted;
+}
+
+static void write_hex(const unsigned char *bytes, char *digits) {
+    for (size_t at = 0; at < DIGITS; at++)
+        digits[at] = "0123456789abcdef"[bytes[at / 2] >> (at % 2 ? 0 : 4) & 15];
+}
+
+/* Each body is new, so both kinds of signature are uniformly random. With fixed ones, the test would also
+ * see how the attacker's own text is parsed: the hex decoder looks for a leading 0x. */
+static void forge(Request *request, size_t wrong_byte, unsigned char flipped_bits) {
+    unsigned char mac[BYTES];
+    request->body = random();
+    HMAC(EVP_sha256(), KEY, sizeof KEY - 1, (unsigned char *)&request->body, sizeof request->body, mac, NULL);
+    write_hex(mac, request->mac);
+    mac[wrong_byte] ^= flipped_bits;
+    write_hex(mac, request->signature);
 }
 
 static double nanoseconds(void) {
@@ -38,18 +59,18 @@ static double nanoseconds(void) {
 }
 
 /* Inputs are made a batch ahead, so that making one cannot colour its own timing. */
-static void measure(bool (*accepts)(const char *)) {
-    static char signatures[BATCH][DIGITS];
-    if (!accepts(MAC)) abort();
+static void measure(bool (*accepts)(const Request *)) {
+    static Request requests[BATCH];
+    forge(requests, 0, 0);
+    if (!accepts(requests)) abort();
     for (size_t start = 0; start < SAMPLES; start += BATCH) {
         for (size_t n = 0; n < BATCH; n++) {
             kinds[start + n] = (int)(random() & 1);
-            memcpy(signatures[n], MAC, DIGITS);
-            signatures[n][kinds[start + n] * (DIGITS - 1)] = '0';
+            forge(&requests[n], (size_t)kinds[start + n] * (BYTES - 1), (unsigned char)(1 + random() % 255));
         }
         for (size_t n = 0; n < BATCH; n++) {
             double before = nanoseconds();
-            if (accepts(signatures[n])) abort();
+            if (accepts(&requests[n])) abort();
             times[start + n] = nanoseconds() - before;
         }
     }
@@ -73,7 +94,7 @@ static int ascending(const void *a, const void *b) {
 }
 
 /* Interrupts drown a small difference, so the slowest samples are also left out, at several depths. */
-static double largest_t(const char *name, bool (*accepts)(const char *)) {
+static double largest_t(const char *name, bool (*accepts)(const Request *)) {
     measure(accepts);
     memcpy(sorted, times, sizeof times);
     qsort(sorted, SAMPLES, sizeof *sorted, ascending);

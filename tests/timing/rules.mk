@@ -24,7 +24,8 @@ timing-native: $(C_PROGRAMS)/dudect
 	$<
 
 $(C_PROGRAMS)/dudect: tests/timing/dudect.c $(C_HOME)/.ready
-	$(CC) -O2 $(C_WARNINGS) $< $(C_SHARED) -lm -o $@
+	$(REQUIRE) 'pkg-config libcrypto:libssl-dev'
+	$(CC) -O2 $(C_WARNINGS) $< $(C_SHARED) -lcrypto -lm -o $@
 
 lint: lint-timing
 lint-timing: $(C_PROGRAMS)/dudect

@@ -24,32 +24,35 @@ function frames(...texts) {
 }
 
 const secret = randomBytes(32).toString("hex");
-const body = Buffer.from("{}");
-const rightTag = createHmac("sha256", secret).update(body).digest();
 const verifier = glue.newVerifier(frames("github", null, null, null, null, secret, null, null));
 const requestFor = (tag) => frames(null, null, "x-hub-signature-256", `sha256=${tag.toString("hex")}`);
 
-function refuses({ request }) {
+function refuses({ body, request }) {
   return glue.verify(verifier, body, request, 0) === REFUSED;
 }
 
 /** The same call, then a comparison that stops at the first difference. */
 function refusesLeakily(sample) {
   const refused = refuses(sample);
-  for (let index = 0; index < rightTag.length; index++)
-    if (sample.tag[index] !== rightTag[index]) return refused;
+  for (let index = 0; index < sample.tag.length; index++)
+    if (sample.tag[index] !== sample.rightTag[index]) return refused;
   return false;
 }
 
-function forgery(group, noise) {
+/** Each body is new, so both groups' signatures are uniformly random, and parsing them cannot differ. */
+function forgery(group, flippedBits) {
+  const body = randomBytes(8);
+  const rightTag = createHmac("sha256", secret).update(body).digest();
   const tag = Buffer.from(rightTag);
-  tag[group * (tag.length - 1)] ^= 1 + (noise % 255);
-  return { group, tag, request: requestFor(tag) };
+  tag[group * (tag.length - 1)] ^= flippedBits;
+  return { group, body, tag, rightTag, request: requestFor(tag) };
 }
 
 function measureBatch(call) {
   const random = randomBytes(2 * BATCH_SIZE);
-  const samples = Array.from({ length: BATCH_SIZE }, (_, n) => forgery(random[2 * n] & 1, random[2 * n + 1]));
+  const samples = Array.from({ length: BATCH_SIZE }, (_, n) =>
+    forgery(random[2 * n] & 1, 1 + (random[2 * n + 1] % 255)),
+  );
   const times = new Float64Array(BATCH_SIZE);
   for (let index = 0; index < BATCH_SIZE; index++) {
     const start = performance.now();
@@ -97,7 +100,7 @@ function largestT(call) {
   return Math.max(...tests.map(t));
 }
 
-if (refuses({ request: requestFor(rightTag) })) throw new Error("the right signature was refused");
+if (refuses(forgery(0, 0))) throw new Error("the right signature was refused");
 const [real, control] = [largestT(refuses), largestT(refusesLeakily)];
 console.log(
   `WASM, ${BATCHES * BATCH_SIZE} samples: |t| = ${real.toFixed(2)}, and must be under ${THRESHOLD}`,
