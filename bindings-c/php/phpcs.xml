@@ -2,6 +2,7 @@
 <ruleset name="Waxmark">
     <file>.</file>
     <file>../../examples/php</file>
+    <file>../../tests/drills/workers</file>
     <file>../../tests/bench/bench.php</file>
     <!-- The generator's input has its own layout: several classes, and empty bodies. -->
     <exclude-pattern>stubs/</exclude-pattern>

@@ -48,7 +48,8 @@ test-ruby: conformance-ruby ruby-test-parts servers
 
 lint-ruby:
 	$(REQUIRE) rubocop:rubocop
-	rubocop --cache false --format quiet --config $(RUBY_SOURCE)/.rubocop.yml $(RUBY_SOURCE) examples/ruby tests/bench/bench.rb
+	rubocop --cache false --format quiet --config $(RUBY_SOURCE)/.rubocop.yml $(RUBY_SOURCE) examples/ruby \
+		tests/bench/bench.rb tests/drills/workers
 	ruby -e 'load Gem.bin_path("rbs", "rbs")' -- -rdate -ruri -I$(RUBY_SOURCE)/sig validate --silent
 
 demo-ruby: $(RUBY_GEMS)/.ready

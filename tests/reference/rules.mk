@@ -3,14 +3,14 @@
 .PHONY: vectors test-vectors
 vectors:
 	python3 tests/reference/write_vectors.py tests/vectors
-	python3 tests/flows/write_scenarios.py > tests/flows/scenarios.json
+	python3 tests/reference/write_scenarios.py > tests/flows/scenarios.json
 
 test: test-vectors
 test-vectors:
 	rm -rf $(BUILD)/vectors && mkdir -p $(BUILD)/vectors
 	python3 tests/reference/write_vectors.py $(BUILD)/vectors
 	diff -rq $(BUILD)/vectors tests/vectors
-	python3 tests/flows/write_scenarios.py | cmp - tests/flows/scenarios.json
+	python3 tests/reference/write_scenarios.py | cmp - tests/flows/scenarios.json
 
 # Every language's runner, on requests whose verdicts come from the reference verifier.
 MUTATIONS ?= 100000

@@ -11,10 +11,10 @@ store = Waxmark::Stores::RedisStore.new(Redis.new)
 receiver = Waxmark::Receiver.new(verifier, store:, namespace: "drill", lease: Float(ENV.fetch("DRILL_LEASE")))
 run(Waxmark::RackApp.new(receiver) do |verified|
   event = verified.json
-  note.call("start #{event['attempt']}")
+  note.call("start #{event["attempt"]}")
   sleep event["sleep"]
   raise "as the drill asked" if event["raise"]
 
-  note.call("end #{event['attempt']}")
+  note.call("end #{event["attempt"]}")
   nil
 end)

@@ -1,12 +1,13 @@
-"""Prints scenarios.json. What each step must do is stated here, never taken from Waxmark."""
+"""Prints tests/flows/scenarios.json. What each step must do is stated here, never taken from Waxmark."""
 
 import json
 import math
 
-from deliveries import NOW, SECRETS, delivery, record_key
+from delivery import NOW
+from signer import SCHEMES, event_key, headers_for
 
 ABOUT = [
-    "The receiver's flow, for every store in every language. Written by write_scenarios.py.",
+    "The receiver's flow, for every store in every language. Written by `make vectors`.",
     "Start a run on an empty store. No two scenarios share a record, so they may run in any order.",
     "Run a scenario's steps in order. A step is {wait: seconds}, a real sleep, or a delivery:",
     "1. Build a new Verifier from `secrets` and step.verifier, with an observer that notes its events.",
@@ -26,11 +27,24 @@ ABOUT = [
     "   events: the observer's, in order. Compare the members given; `error` is as in a reply.",
     "Nothing must happen within a short lease or retention, so a slow machine changes no result.",
 ]
+SECRETS = {"new": "whsec_flows_new", "old": "whsec_flows_old", "unknown": "whsec_flows_unknown"}
 SHORT = 0.2
 LAPSE = {"wait": 0.3}
 WEEK = 604800
 EVENT = {"event_id": "evt_1", "order": "order_1"}
 STATUSES = {"processed": 200, "duplicate": 200, "in_progress": 409, "rejected": 401, "store_unavailable": 503}
+
+
+def delivery(payload, scheme="timestamped", secret="new", age=0):
+    body = json.dumps(payload)
+    return {
+        "body": body,
+        "headers": headers_for(SCHEMES[scheme], [SECRETS[secret].encode()], body.encode(), NOW - age),
+    }
+
+
+def record_key(namespace, kind, value):
+    return f"waxmark:v1:{namespace}:{event_key(kind, value.encode())}"
 
 
 def reply(outcome, error=None, **changes):
