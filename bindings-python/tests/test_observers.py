@@ -7,14 +7,14 @@ from waxmark.observers import OpenTelemetryObserver, PrometheusObserver
 from waxmark.stores import MemoryStore
 
 COUNTS = {
-    ("waxmark_verifications", "timestamped", "ok"): 1,
-    ("waxmark_verifications", "timestamped", "signature_mismatch"): 1,
-    ("waxmark_verifications", "timestamped", "secret_expired"): 1,
-    ("waxmark_verifications", "timestamped", "timestamp_in_future"): 1,
-    ("waxmark_secret_matches", "timestamped", "new"): 2,
-    ("waxmark_secret_matches", "timestamped", "old"): 1,
-    ("waxmark_receiver_outcomes", "orders", "processed"): 1,
-    ("waxmark_receiver_outcomes", "orders", "rejected"): 3,
+    ("waxmark_verifications_total", "timestamped", "ok"): 1,
+    ("waxmark_verifications_total", "timestamped", "signature_mismatch"): 1,
+    ("waxmark_verifications_total", "timestamped", "secret_expired"): 1,
+    ("waxmark_verifications_total", "timestamped", "timestamp_in_future"): 1,
+    ("waxmark_secret_matches_total", "timestamped", "new"): 2,
+    ("waxmark_secret_matches_total", "timestamped", "old"): 1,
+    ("waxmark_receiver_outcomes_total", "orders", "processed"): 1,
+    ("waxmark_receiver_outcomes_total", "orders", "rejected"): 3,
 }
 
 
@@ -32,7 +32,7 @@ def test_prometheus():
     serve(PrometheusObserver(registry))
     samples = [sample for metric in registry.collect() for sample in metric.samples]
     totals = [sample for sample in samples if sample.name.endswith("_total")]
-    assert {(s.name.removesuffix("_total"), *s.labels.values()): s.value for s in totals} == COUNTS
+    assert {(s.name, *s.labels.values()): s.value for s in totals} == COUNTS
     buckets = {sample.labels["le"]: sample.value for sample in samples if "le" in sample.labels}
     assert (buckets["900.0"], buckets["3600.0"]) == (1, 2)
 
@@ -42,6 +42,6 @@ def test_opentelemetry():
     serve(OpenTelemetryObserver(MeterProvider(metric_readers=[reader]).get_meter("test")))
     metrics = reader.get_metrics_data().resource_metrics[0].scope_metrics[0].metrics
     points = {(m.name, *point.attributes.values()): point for m in metrics for point in m.data.data_points}
-    skew = points.pop(("waxmark_clock_skew", "timestamped"))
+    skew = points.pop(("waxmark_clock_skew_seconds", "timestamped"))
     assert {labels: point.value for labels, point in points.items()} == COUNTS
     assert (skew.count, skew.bucket_counts[-2]) == (2, 1)

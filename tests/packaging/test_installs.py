@@ -1,6 +1,7 @@
 """Installs from git and from dist/, outside the checkout. tests/packaging/js does the same for npm."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -42,18 +43,9 @@ def test_the_one_wheel_passes_on(version, tmp_path):
     [wheel] = (ROOT / "dist").glob("*.whl")
     run(tmp_path, UV, "venv", "-q", "--python", os.environ[f"PYTHON_{version.replace('.', '')}"], ".")
     assert run(tmp_path, "bin/python", "-V").startswith(f"Python {version}.")
-    run(
-        tmp_path,
-        UV,
-        "pip",
-        "install",
-        "-q",
-        "--python",
-        "bin/python",
-        wheel,
-        "-r",
-        ROOT / "tools/requirements.txt",
-    )
+    # Unpinned, since the newest frameworks have dropped 3.10.
+    packages = re.findall(r"^(.*)==", (ROOT / "tools/requirements.txt").read_text(), re.MULTILINE)
+    run(tmp_path, UV, "pip", "install", "-q", "--python", "bin/python", wheel, *packages)
     run(tmp_path, "bin/python", "-m", "pytest", ROOT / "bindings-python/tests")
 
 

@@ -8,14 +8,15 @@ from ._observation import Observation
 
 __all__ = ["OpenTelemetryObserver", "PrometheusObserver"]
 
-VERIFICATIONS = "waxmark_verifications"
-SECRET_MATCHES = "waxmark_secret_matches"
-OUTCOMES = "waxmark_receiver_outcomes"
+VERIFICATIONS = "waxmark_verifications_total"
+SECRET_MATCHES = "waxmark_secret_matches_total"
+OUTCOMES = "waxmark_receiver_outcomes_total"
 COUNTERS = {
     VERIFICATIONS: ("Verifications, by result", ("scheme", "result")),
     SECRET_MATCHES: ("Signatures that matched, by secret", ("scheme", "secret_id")),
     OUTCOMES: ("Deliveries, by the receiver's outcome", ("namespace", "outcome")),
 }
+SKEW = "waxmark_clock_skew_seconds"
 SKEW_HELP = "Distance between a delivery's timestamp and the clock"
 SKEW_BUCKETS = (1, 5, 15, 30, 60, 120, 300, 900, 3600)
 
@@ -52,7 +53,7 @@ class PrometheusObserver(_Metrics):
             _registered[registry] = (
                 {name: Counter(name, *about, registry=registry) for name, about in COUNTERS.items()},
                 Histogram(
-                    "waxmark_clock_skew_seconds",
+                    SKEW,
                     SKEW_HELP,
                     ["scheme"],
                     registry=registry,
@@ -69,7 +70,7 @@ class PrometheusObserver(_Metrics):
 
 
 class OpenTelemetryObserver(_Metrics):
-    """Feeds an OpenTelemetry meter. Exported to Prometheus, its metrics get the same names."""
+    """Feeds an OpenTelemetry meter."""
 
     def __init__(self, meter: Any = None) -> None:
         from opentelemetry.metrics import get_meter
@@ -79,7 +80,7 @@ class OpenTelemetryObserver(_Metrics):
             name: meter.create_counter(name, description=about[0]) for name, about in COUNTERS.items()
         }
         self._skew = meter.create_histogram(
-            "waxmark_clock_skew", "s", SKEW_HELP, explicit_bucket_boundaries_advisory=SKEW_BUCKETS
+            SKEW, "s", SKEW_HELP, explicit_bucket_boundaries_advisory=SKEW_BUCKETS
         )
 
     def _count(self, name: str, *labels: str) -> None:
