@@ -33,6 +33,7 @@ const HEADERS = {
   "no prototype": Object.assign(Object.create(null), { [NAME]: value }),
   "a CGI environment": { HTTP_X_WEBHOOK_SIGNATURE: value, input: process.stdin, multithread: true },
   "lists as values": { [NAME]: [time, tag], "x-webhook-signature": undefined },
+  "a list with gaps": { [NAME]: [time, null, tag, undefined] },
   "Fetch Headers": new Headers({ [NAME]: value }),
   "Fetch Headers with a repeat": new Headers([time, tag].map((part) => [NAME, part])),
   Map: new Map([[NAME, value]]),
@@ -83,8 +84,10 @@ onEachEngine(({ ConfigError, Secret, Signer, Verifier }) => {
 
   test("a timestamp header may be a number", () => {
     const digest = createHmac("sha256", SECRET).update(BODY).digest("hex");
-    const given = { "X-Signature-SHA256": digest, "X-Timestamp": NOW };
-    assert.equal(new Verifier("body-hmac", SECRET).verify(BODY, given, at).timestamp, NOW);
+    for (const timestamp of [NOW, [NOW]]) {
+      const given = { "X-Signature-SHA256": digest, "X-Timestamp": timestamp };
+      assert.equal(new Verifier("body-hmac", SECRET).verify(BODY, given, at).timestamp, NOW);
+    }
   });
 
   test("an inherited property is not a header", () => {

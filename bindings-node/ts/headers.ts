@@ -2,7 +2,8 @@ import { viewOf } from "./bytes.js";
 import type { Frame } from "./engine/contract.js";
 
 type Text = string | Uint8Array;
-export type HeaderValue = Text | number | readonly Text[] | null | undefined;
+type SingleValue = Text | number | null | undefined;
+export type HeaderValue = SingleValue | readonly SingleValue[];
 /** An object, Fetch `Headers`, a `Map`, a list of pairs, or Node's `rawHeaders`. Names are in any case. */
 export type HeadersInput =
   | { readonly [name: string]: HeaderValue }
@@ -52,9 +53,7 @@ function addMembers(frames: Frame[], headers: Record<string, unknown>, wanted?: 
     if ((wanted !== undefined && !wanted.has(name)) || !Object.hasOwn(headers, name)) continue;
     const value = headers[name];
     // A CGI environment also holds streams and flags, which no scheme reads.
-    if (wanted !== undefined || isText(value) || typeof value === "number" || isTextList(value)) {
-      addValue(frames, name, value);
-    }
+    if (wanted !== undefined || isSingleValue(value) || isValueList(value)) addValue(frames, name, value);
   }
   const { then, headers: inner } = frames.length === before ? headers : {};
   if (typeof then === "function") throw new TypeError("headers is a promise: await it");
@@ -79,7 +78,7 @@ export function pairsOf<T>(flat: readonly T[]): [T, T][] {
 function addValue(frames: Frame[], name: string, value: unknown): void {
   if (typeof value === "string") frames.push(name, value.slice(0, MAX_VALUE_LENGTH));
   else if (typeof value === "number") frames.push(name, String(value));
-  else if (isTextList(value)) for (const repeat of value) addValue(frames, name, repeat);
+  else if (isValueList(value)) for (const repeat of value) addValue(frames, name, repeat);
   else if (value != null) {
     const bytes = viewOf(value);
     if (bytes === undefined)
@@ -93,8 +92,12 @@ function isText(value: unknown): value is Text {
   return typeof value === "string" || ArrayBuffer.isView(value);
 }
 
-function isTextList(value: unknown): value is Text[] {
-  return Array.isArray(value) && value.every(isText);
+function isSingleValue(value: unknown): value is SingleValue {
+  return isText(value) || typeof value === "number" || value == null;
+}
+
+function isValueList(value: unknown): value is SingleValue[] {
+  return Array.isArray(value) && value.every(isSingleValue);
 }
 
 function notHeaders(): TypeError {

@@ -85,23 +85,22 @@ impl<'s> Headers<'s> {
     }
 
     fn add(&mut self, name: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        // The test for a str is the cheapest, and nearly every value is one.
+        let is_text = value.is_exact_instance_of::<PyString>();
+        if !is_text && (value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>()) {
+            return value.try_iter()?.try_for_each(|item| self.add_single(name, &item?));
+        }
+        self.add_single(name, value)
+    }
+
+    fn add_single(&mut self, name: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
         if let Some(text) = Text::of(value) {
             self.pairs.extend(Text::of(name).map(|name| (name, text)));
         } else if value.is_exact_instance_of::<PyInt>() {
-            self.add(name, value.str()?.as_any())?;
-        } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
-            for item in value.try_iter()? {
-                let item = item?;
-                let text = Text::of(&item).ok_or_else(|| not_text(&item))?;
-                self.pairs.extend(Text::of(name).map(|name| (name, text)));
-            }
+            self.add_single(name, value.str()?.as_any())?;
         } else if !value.is_none() {
-            return Err(not_text(value));
+            return Err(wrong_type(value, "a header's value must be str or bytes", ""));
         }
         Ok(())
     }
-}
-
-fn not_text(value: &Bound<'_, PyAny>) -> PyErr {
-    wrong_type(value, "a header's value must be str or bytes", "")
 }

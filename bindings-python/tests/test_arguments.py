@@ -2,6 +2,7 @@
 
 import array
 import email.message
+import hmac
 import io
 import json
 import math
@@ -63,6 +64,7 @@ def test_a_parsed_body_or_a_stream_names_the_fix(body):
     "headers",
     [
         {NAME: [VALUE], "Other": object(), 5: 6},
+        {NAME: [VALUE, None]},
         {NAME.lower().encode(): VALUE.encode()},
         {"HTTP_X_WEBHOOK_SIGNATURE": VALUE, "wsgi.input": io.BytesIO(), "wsgi.version": (1, 0)},
         MappingProxyType({Text(NAME): Text(VALUE)}),
@@ -99,6 +101,13 @@ def test_odd_requests_get_a_verdict(body, headers, code):
     with pytest.raises(VerificationError) as refusal:
         verifier.verify(body, headers)
     assert refusal.value.code == code
+
+
+@pytest.mark.parametrize("timestamp", [9, [9], (None, 9)])
+def test_an_integer_header_is_its_digits(timestamp):
+    tag = hmac.new(SECRET.encode(), BODY, "sha256").hexdigest()
+    headers = {"X-Signature-SHA256": tag, "X-Timestamp": timestamp}
+    assert Verifier("body-hmac", SECRET).verify(BODY, headers, now=9).timestamp == 9
 
 
 def test_times():
