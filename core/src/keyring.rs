@@ -33,7 +33,7 @@ impl Key {
         Ok(Self {
             id: id.into(),
             mac: Keyed::new(rules.hash, key).ok_or_else(|| refuse("cannot key an HMAC"))?,
-            expires_at: secret.expires_at.map(|time| time.seconds("a secret's expires_at")).transpose()?,
+            expires_at: secret.expires_at.map(|time| time.seconds("a secret's expiry")).transpose()?,
             secret,
         })
     }
