@@ -85,9 +85,7 @@ impl<'s> Headers<'s> {
     }
 
     fn add(&mut self, name: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
-        // The test for a str is the cheapest, and nearly every value is one.
-        let is_text = value.is_exact_instance_of::<PyString>();
-        if !is_text && (value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>()) {
+        if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
             return value.try_iter()?.try_for_each(|item| self.add_single(name, &item?));
         }
         self.add_single(name, value)
