@@ -54,7 +54,7 @@ func (g gate) admit(ctx context.Context, body []byte, headers http.Header, known
 			return nil, g.fetchFailed(err)
 		}
 	}
-	verified, handshake, err := g.verifier.receive(body, headers, &known)
+	verified, handshake, err := g.verifier.judge(body, headers, &known, true)
 	if err != nil {
 		return nil, g.refuse(err, func() string { return g.findings(body, headers, &known) })
 	}

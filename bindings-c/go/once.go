@@ -21,7 +21,7 @@ func (s *Store) Once(ctx context.Context, namespace string, verified *Verified, 
 		return HandlerFailed, err
 	}
 	events := verified.Events()
-	if verified.isDelivery() && (len(events) != 1 || events[0].read().has("is_batch")) {
+	if verified.isDelivery && (len(events) != 1 || events[0].read().has("is_batch")) {
 		return HandlerFailed, &ConfigError{batchNeedsSplittingMessage}
 	}
 	event := events[0].read()

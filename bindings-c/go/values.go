@@ -90,18 +90,18 @@ func headerValues(headers http.Header) (all values) {
 
 // decide runs one of the core's operations that needs no verifier.
 func decide(operation string, input ...values) (values, error) {
-	return operate(operation, nil, nil, input...)
+	return operate(operation, nil, input...)
 }
 
 func (v *Verifier) decide(operation string, input ...values) (output values, err error) {
 	err = v.handle.use(func(native *C.waxmark_verifier) error {
-		output, err = operate(operation, native, nil, input...)
+		output, err = operate(operation, native, input...)
 		return err
 	})
 	return output, err
 }
 
-func operate(operation string, verifier *C.waxmark_verifier, delivery *C.waxmark_result, input ...values) (values, error) {
+func operate(operation string, verifier *C.waxmark_verifier, input ...values) (values, error) {
 	lent := lendHeaders(nil, everyHeader)
 	defer lent.release()
 	for _, part := range input {
@@ -111,7 +111,7 @@ func operate(operation string, verifier *C.waxmark_verifier, delivery *C.waxmark
 	}
 	var output *C.waxmark_fields
 	err := call(func(result *C.waxmark_result) C.waxmark_status {
-		return C.waxmark_receiver_call(borrowText(operation), verifier, delivery, lent.first(), lent.count(), &output, result)
+		return C.waxmark_receiver_call(borrowText(operation), verifier, nil, lent.first(), lent.count(), &output, result)
 	})
 	return takeFields(output), err
 }

@@ -20,10 +20,11 @@ type Verified struct {
 	verifier *Verifier
 	body     []byte
 	headers  http.Header
-	// Only a delivery has a result. Its details are read from that when the first one is asked for.
-	result  keptResult
-	once    sync.Once
-	details values
+	// A delivery's details are found from what was accepted, when the first one is asked for.
+	isDelivery bool
+	accepted   accepted
+	once       sync.Once
+	details    values
 	// Only the event that a handler is given has these.
 	transaction *sql.Tx
 	reply       *Reply
@@ -133,7 +134,7 @@ func (v *Verified) Transaction() *sql.Tx { return v.transaction }
 // WithTransaction returns the event with a transaction, so that a test can call a handler directly.
 func (v *Verified) WithTransaction(transaction *sql.Tx) *Verified {
 	return &Verified{
-		verifier: v.verifier, body: v.body, headers: v.headers, result: v.result,
+		verifier: v.verifier, body: v.body, headers: v.headers, isDelivery: v.isDelivery, accepted: v.accepted,
 		details: v.read(), transaction: transaction,
 	}
 }
@@ -148,8 +149,6 @@ var errUnsignedBody = &ConfigError{
 	strings.NewReplacer("{signed_fields}", "SignedFields", "{unsigned_json}", "UnsignedJSON").Replace(unsignedBodyMessage),
 }
 
-func (v *Verified) isDelivery() bool { return v.result.native != nil }
-
 func (v *Verified) read() values {
 	v.once.Do(func() {
 		if v.details == nil {
@@ -160,10 +159,10 @@ func (v *Verified) read() values {
 }
 
 func (v *Verified) split(isWanted bool) []*Verified {
-	if !v.isDelivery() {
+	if !v.isDelivery {
 		return []*Verified{v}
 	}
-	delivery, each := v.result.events(v.body, isWanted)
+	delivery, each := v.accepted.events(v.verifier.nativeScheme, v.body, isWanted)
 	events := make([]*Verified, len(each))
 	for index, details := range each {
 		events[index] = newEvent(v.verifier, join(details, delivery), v.body, v.headers)

@@ -16,6 +16,8 @@ type Verifier struct {
 	headers          nameLengths
 	maxBodySize      int64
 	needsCertificate bool
+	// nativeScheme is never closed, so that a delivery outlives Close.
+	nativeScheme *handle[*C.waxmark_scheme]
 	// serial tells this verifier from every other in the process.
 	serial uint64
 }
@@ -44,48 +46,17 @@ func NewVerifier(scheme string, secrets []Secret, options ...Option) (*Verifier,
 		needsCertificate: bool(C.waxmark_verifier_needs_certificate(native)),
 	}
 	verifier.handle = newHandle(native, func(native *C.waxmark_verifier) { C.waxmark_verifier_free(native) })
+	verifier.nativeScheme = newHandle(C.waxmark_packed_scheme_new(native), func(native *C.waxmark_scheme) {
+		C.waxmark_packed_scheme_free(native)
+	})
 	return verifier, nil
 }
 
 // Verify returns an authentic, fresh delivery, or a *VerificationError. The request may be nil.
 // Do not change the body or the headers while you use the result.
 func (v *Verifier) Verify(body []byte, headers http.Header, request *Request) (*Verified, error) {
-	context := newContext(request)
-	defer freeContext(context)
-
-	var result *C.waxmark_result
-	err := v.handle.use(func(native *C.waxmark_verifier) (err error) {
-		result, err = verifyPacked(native, body, headers, v.headers, context)
-		return err
-	})
-	if err != nil {
-		C.waxmark_result_free(result)
-		return nil, err
-	}
-	return &Verified{verifier: v, body: body, headers: headers, result: keepResult(result)}, nil
-}
-
-// receive is Verify for a request that may also be a handshake, whose reply it then returns.
-func (v *Verifier) receive(body []byte, headers http.Header, request *Request) (*Verified, *Reply, error) {
-	lent := lendHeaders(headers, v.headers)
-	defer lent.release()
-	context := newContext(request)
-	defer freeContext(context)
-
-	result := C.waxmark_result_new()
-	var reply *C.waxmark_reply
-	err := v.handle.use(func(native *C.waxmark_verifier) error {
-		status := C.waxmark_verifier_receive(native, borrowBytes(body), lent.first(), lent.count(), context, &reply, result)
-		if status == C.WAXMARK_HANDSHAKE {
-			return nil
-		}
-		return failure(status, result)
-	})
-	if err != nil || reply != nil {
-		C.waxmark_result_free(result)
-		return nil, takeReply(reply), err
-	}
-	return &Verified{verifier: v, body: body, headers: headers, result: keepResult(result)}, nil, nil
+	verified, _, err := v.judge(body, headers, request, false)
+	return verified, err
 }
 
 // A Finding is one likely cause of a rejection. It is Proven only where a signature backs it.

@@ -52,6 +52,9 @@ typedef struct waxmark_options waxmark_options;
 // An HTTP response in the form that the sender needs.
 typedef struct waxmark_reply waxmark_reply;
 
+// A verifier's scheme. It holds no key, so it may outlive the verifier.
+typedef struct waxmark_scheme waxmark_scheme;
+
 // A list of secrets, newest first. It holds copies, which are wiped when it is freed.
 typedef struct waxmark_secrets waxmark_secrets;
 
@@ -88,6 +91,17 @@ typedef struct waxmark_buffer {
 typedef void (*waxmark_observer)(void *data,
                                  const struct waxmark_verifier *verifier,
                                  const struct waxmark_result *result);
+
+// What waxmark_packed_verify found. The secret's id belongs to the result, and the reply to the caller.
+typedef struct waxmark_verdict {
+    waxmark_status status;
+    bool has_timestamp;
+    bool timestamp_signed;
+    int64_t timestamp;
+    int64_t skew;
+    struct waxmark_slice secret_id;
+    struct waxmark_reply *reply;
+} waxmark_verdict;
 
 // The call succeeded, or the delivery is authentic and fresh.
 #define WAXMARK_OK 0
@@ -356,6 +370,35 @@ void waxmark_options_set_require_ids(const struct waxmark_options *options, bool
 
 // Frees the options. A verifier or signer that was given them has its own copy.
 void waxmark_options_free(struct waxmark_options *options);
+
+// Verifies a delivery, or answers a handshake if `may_be_handshake`. `headers` holds names and values in turn,
+// each after its size in eight bytes, the lowest first. It needs a result, which keeps nothing of the event, and it
+// calls no observer. The packed functions are for Waxmark's own bindings, and may change between releases.
+WAXMARK_MUST_USE
+struct waxmark_verdict waxmark_packed_verify(const struct waxmark_verifier *verifier,
+                                             const char *body,
+                                             size_t body_size,
+                                             const char *headers,
+                                             size_t headers_size,
+                                             const struct waxmark_context *context,
+                                             bool may_be_handshake,
+                                             struct waxmark_result *result);
+
+// Runs the receivers' `events` operation on a request that waxmark_packed_verify accepted. It verifies nothing.
+WAXMARK_MUST_USE
+waxmark_status waxmark_packed_events(const struct waxmark_scheme *scheme,
+                                     struct waxmark_slice body,
+                                     struct waxmark_slice headers,
+                                     const struct waxmark_context *context,
+                                     bool split,
+                                     struct waxmark_fields **out,
+                                     struct waxmark_result *result);
+
+// Copies a verifier's scheme, for waxmark_packed_events.
+WAXMARK_MUST_USE struct waxmark_scheme *waxmark_packed_scheme_new(const struct waxmark_verifier *verifier);
+
+// Frees the scheme.
+void waxmark_packed_scheme_free(struct waxmark_scheme *scheme);
 
 // Runs one of the operations that Waxmark's own receivers are built on, which core/receiver/README.md lists.
 // They may change between releases. `verifier` and `delivery` may be null where the operation needs neither.

@@ -44,7 +44,7 @@ pub unsafe extern "C" fn waxmark_verifier_receive(
                     Received::Handshake(mut reply) => {
                         let matched = reply.matched.take();
                         *out = Box::into_raw(Box::new(reply.into()));
-                        matched.map_or(Outcome::Handshake(None), Outcome::AuthenticHandshake)
+                        matched.map_or(Outcome::Handshake(None), Outcome::Matched)
                     }
                 };
                 Ok(())

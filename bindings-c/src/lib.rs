@@ -13,6 +13,7 @@ mod findings;
 mod handshake;
 mod library;
 mod options;
+mod packed;
 mod receiver;
 mod reply;
 mod result;

@@ -33,8 +33,8 @@ pub enum Outcome {
     /// A verifier or a signer was made, or a signer signed.
     SetUp,
     Accepted(Delivery),
-    /// A signed handshake, only for as long as the observer is looking at its verification.
-    AuthenticHandshake(Match),
+    /// A delivery whose event is not kept, or a signed handshake while the observer looks at its verification.
+    Matched(Match),
     Handshake(Option<Match>),
     CertificateUrl(String),
     Failed(Failure),
@@ -86,13 +86,13 @@ impl CallResult {
             Outcome::Failed(failure) => failure.status(),
             Outcome::NoVerdict | Outcome::CertificateUrl(_) => WAXMARK_NO_VERDICT,
             Outcome::Handshake(_) => WAXMARK_HANDSHAKE,
-            Outcome::SetUp | Outcome::Accepted(_) | Outcome::AuthenticHandshake(_) => WAXMARK_OK,
+            Outcome::SetUp | Outcome::Accepted(_) | Outcome::Matched(_) => WAXMARK_OK,
         }
     }
 
     /// Ends the observer's view of a signed handshake, so that no caller takes it for a delivery.
     pub fn settle_handshake(&mut self) {
-        if let Outcome::AuthenticHandshake(matched) = &self.outcome {
+        if let Outcome::Matched(matched) = &self.outcome {
             self.outcome = Outcome::Handshake(Some(matched.clone()));
         }
     }
@@ -111,11 +111,9 @@ impl CallResult {
         Some(delivery)
     }
 
-    fn matched(&self) -> Option<&Match> {
+    pub fn matched(&self) -> Option<&Match> {
         match &self.outcome {
-            Outcome::Accepted(Delivery { matched, .. }) | Outcome::AuthenticHandshake(matched) => {
-                Some(matched)
-            }
+            Outcome::Accepted(Delivery { matched, .. }) | Outcome::Matched(matched) => Some(matched),
             Outcome::Handshake(matched) => matched.as_ref(),
             _ => None,
         }

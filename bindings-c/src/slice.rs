@@ -69,7 +69,11 @@ impl Slice {
 /// # Safety
 /// Unless `items` is null, it must point to `count` items that stay unchanged for `'a`.
 #[inline]
-unsafe fn array<'a, T>(items: *const T, count: usize, argument: &'static str) -> Result<&'a [T], Failure> {
+pub unsafe fn array<'a, T>(
+    items: *const T,
+    count: usize,
+    argument: &'static str,
+) -> Result<&'a [T], Failure> {
     match count {
         0 => Ok(&[]),
         _ if items.is_null() => Err(Failure::Null(argument)),

@@ -140,7 +140,7 @@ pub(crate) struct Messages<'a> {
 }
 
 impl<'a> Messages<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         request: &'a Request<'a>,
         call: &Call<'a>,

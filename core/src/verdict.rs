@@ -81,7 +81,7 @@ pub(crate) struct Call<'a> {
 
 impl Call<'_> {
     /// The key that the request names, where that is fetched or is the leaf of a chain.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn senders_key(
         &self,
         rules: &Rules,
@@ -107,7 +107,7 @@ impl Call<'_> {
         Ok(Some(certificate))
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_recipient(&self, rules: &Rules, signed: &Lookup<'_>) -> Result<(), VerificationError> {
         if rules.recipients.places.is_empty() {
             return Ok(());

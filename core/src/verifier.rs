@@ -73,7 +73,7 @@ impl Verifier {
     ///
     /// # Errors
     /// Those of `verify`.
-    #[inline]
+    #[inline(always)]
     #[doc(hidden)]
     pub fn verify_parts<'a>(
         &'a self,

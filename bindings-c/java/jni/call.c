@@ -45,7 +45,7 @@ waxmark_options *options_of(JNIEnv *env, jobjectArray options) {
     return settings;
 }
 
-static waxmark_context *context_of(JNIEnv *env, jobjectArray context) {
+waxmark_context *context_of(JNIEnv *env, jobjectArray context) {
     if (!context) return NULL;
     texts copy = texts_copy(env, context);
     waxmark_context *made = waxmark_context_new();

@@ -14,6 +14,7 @@ bool succeeded(JNIEnv *env, waxmark_status status, const waxmark_result *result)
 // The caller frees these.
 waxmark_secrets *secrets_of(JNIEnv *env, jobjectArray secrets);
 waxmark_options *options_of(JNIEnv *env, jobjectArray options);
+waxmark_context *context_of(JNIEnv *env, jobjectArray context);
 
 // The collector may not move the array until it is released, so no JNI call may come between the two.
 waxmark_slice body_hold(JNIEnv *env, jbyteArray body);

@@ -27,14 +27,14 @@ NATIVE(void, checkCertificate)(JNIEnv *env, jclass self, jobjectArray pem) {
 }
 
 NATIVE(jobjectArray, receiverCall)
-(JNIEnv *env, jclass self, jobjectArray operation, jlong verifier, jlong verified, jobjectArray values) {
+(JNIEnv *env, jclass self, jobjectArray operation, jlong verifier, jobjectArray values) {
     texts name = texts_copy(env, operation);
     texts copy = texts_copy(env, values);
     waxmark_result *result = waxmark_result_new();
     waxmark_fields *fields;
     waxmark_status status =
-        waxmark_receiver_call(texts_at(name, 0), POINTER(verifier), POINTER(verified),
-                              (const waxmark_header *)copy.items, copy.count / 2, &fields, result);
+        waxmark_receiver_call(texts_at(name, 0), POINTER(verifier), NULL, (const waxmark_header *)copy.items,
+                              copy.count / 2, &fields, result);
     succeeded(env, status, result);
     output out = output_new(env, 2 * waxmark_fields_count(fields));
     output_pairs(&out, waxmark_fields_items(fields), waxmark_fields_count(fields));

@@ -27,24 +27,6 @@ NATIVE(jobjectArray, describeVerifier)(JNIEnv *env, jclass self, jlong handle) {
     return out.array;
 }
 
-NATIVE(jlong, verify)
-(JNIEnv *env, jclass self, jlong handle, jbyteArray body, jobjectArray headers, jobjectArray context,
- jboolean may_be_handshake) {
-    waxmark_result *result = waxmark_result_new();
-    waxmark_reply *reply = NULL;
-    request sent = request_open(env, body, headers, context);
-    waxmark_status status = may_be_handshake
-                                ? waxmark_verifier_receive(POINTER(handle), sent.body, sent.headers,
-                                                           sent.header_count, sent.context, &reply, result)
-                                : waxmark_verifier_verify_detached(POINTER(handle), sent.body, sent.headers,
-                                                                   sent.header_count, sent.context, result);
-    request_close(env, sent);
-    waxmark_reply_free(reply);
-    if (status != WAXMARK_HANDSHAKE && succeeded(env, status, result)) return HANDLE(result);
-    waxmark_result_free(result);
-    return 0;
-}
-
 NATIVE(jobjectArray, diagnose)
 (JNIEnv *env, jclass self, jlong handle, jbyteArray body, jobjectArray headers, jobjectArray context) {
     waxmark_result *result = waxmark_result_new();

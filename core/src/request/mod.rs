@@ -153,7 +153,7 @@ impl<'a> Request<'a> {
     }
 
     /// The checks that need only the headers, in order. Gives the timestamp, if it is in one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self) -> Result<Option<Timestamp<'a>>, VerificationError> {
         self.check_sizes()?;
         self.check_signatures()?;
@@ -189,6 +189,7 @@ impl<'a> Request<'a> {
         }
     }
 
+    #[inline(always)]
     fn check_timestamp(&self) -> Result<Option<Timestamp<'a>>, VerificationError> {
         let Some(rule) = &self.rules.timestamp else { return Ok(None) };
         let role = match rule.source {
@@ -211,7 +212,7 @@ impl<'a> Request<'a> {
     }
 
     /// What else the scheme signs, if anything, with any signatures that are in the body.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read_content<'c>(
         &self,
         body: Body<'_>,
@@ -220,9 +221,17 @@ impl<'a> Request<'a> {
         if !Content::is_needed(&self.rules.signed, context) {
             return Ok(None);
         }
+        self.read_needed_content(body, context).map(Some)
+    }
+
+    fn read_needed_content<'c>(
+        &self,
+        body: Body<'_>,
+        context: &Context<'c>,
+    ) -> Result<Box<Content<'c>>, VerificationError> {
         let mut content = Content::read(&self.rules.signed, body, &self.fields, context)?;
         content.read_signatures(self.rules)?;
-        Ok(Some(Box::new(content)))
+        Ok(Box::new(content))
     }
 
     /// The time in seconds, for a scheme that has it in the body or a claim. Call this once that is verified.
@@ -241,6 +250,7 @@ impl<'a> Request<'a> {
         seconds.map(Some).map_err(VerificationError::new)
     }
 
+    #[cold]
     pub(crate) fn fault(&self, code: Code, role: Role) -> VerificationError {
         VerificationError::new(code).in_header(self.rules.headers.preferred(role))
     }

@@ -28,22 +28,13 @@ pub(crate) fn cgi_name(name: &str) -> String {
 #[derive(Clone)]
 struct Name {
     http: Arc<str>,
-    lowercase: String,
     cgi: String,
     role: Role,
 }
 
 impl Name {
     fn is(&self, name: &[u8]) -> bool {
-        let is_spelling = |spelling: &str| spelling.as_bytes().eq_ignore_ascii_case(name);
-        if name.len() != self.http.len() {
-            return is_spelling(&self.cgi);
-        }
-        // Most servers pass one of the first two, which are much quicker to compare.
-        name == self.lowercase.as_bytes()
-            || name == self.http.as_bytes()
-            || is_spelling(&self.http)
-            || is_spelling(&self.cgi)
+        self.http.as_bytes().eq_ignore_ascii_case(name) || self.cgi.as_bytes().eq_ignore_ascii_case(name)
     }
 }
 
@@ -70,7 +61,7 @@ impl HeaderTable {
             return Err("takes the scheme past 16 header names");
         }
         self.lengths |= 1 << name.len() | 1 << cgi.len();
-        self.names.push(Name { http: name.into(), lowercase: name.to_ascii_lowercase(), cgi, role });
+        self.names.push(Name { http: name.into(), cgi, role });
         Ok(())
     }
 

@@ -22,9 +22,12 @@ final class Native {
     /** Scheme, header lengths, largest body, has a handshake, needs a certificate. */
     static native byte[][] describeVerifier(long verifier);
 
-    /** Returns 0 for a handshake. */
-    static native long verify(long verifier, byte[] body, byte[][] headers, byte[][] request, boolean mayBeHandshake)
+    /** It takes {@link Texts#packHeaders}, and returns what {@link Accepted#match} reads, or null for a handshake. */
+    static native byte[] verify(long verifier, byte[] body, byte[] headers, byte[][] request, boolean mayBeHandshake)
             throws VerificationException;
+
+    /** Names and values in turn, for a request that was accepted. */
+    static native byte[][] events(long scheme, byte[] body, byte[] headers, byte[][] request, boolean split);
 
     /** For each finding: code, message, proven. */
     static native byte[][] diagnose(long verifier, byte[] body, byte[][] headers, byte[][] request);
@@ -44,13 +47,12 @@ final class Native {
 
     static native void freeVerifier(long verifier);
 
-    /** Secret id, timestamp, a text if that is signed, skew. */
-    static native byte[][] describeVerified(long verified);
+    static native long newScheme(long verifier);
 
-    /** It takes and returns names and values in turn. Either handle may be 0. */
-    static native byte[][] receiverCall(byte[][] operation, long verifier, long verified, byte[][] values);
+    static native void freeScheme(long scheme);
 
-    static native void freeVerified(long verified);
+    /** It takes and returns names and values in turn. The verifier may be 0. */
+    static native byte[][] receiverCall(byte[][] operation, long verifier, byte[][] values);
 
     static native long newSigner(byte[][] scheme, byte[][] secrets, byte[][] options);
 

@@ -2,6 +2,8 @@ package waxmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -31,6 +33,24 @@ final class Texts {
 
     /** Names and values in turn. It passes over a name unless `lengths` has the bit for its length. */
     static byte[][] ofHeaders(Map<String, ?> headers, long lengths) {
+        return listHeaders(headers, lengths).toArray(new byte[0][]);
+    }
+
+    /** The same texts in one array, each after its size. */
+    static byte[] packHeaders(Map<String, ?> headers, long lengths) {
+        List<byte[]> texts = listHeaders(headers, lengths);
+        int size = 0;
+        for (byte[] text : texts) {
+            size += Long.BYTES + text.length;
+        }
+        ByteBuffer packed = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
+        for (byte[] text : texts) {
+            packed.putLong(text.length).put(text);
+        }
+        return packed.array();
+    }
+
+    private static List<byte[]> listHeaders(Map<String, ?> headers, long lengths) {
         List<byte[]> texts = new ArrayList<>();
         headers.forEach((name, given) -> {
             if (name == null || given == null || (lengths >>> name.length() & 1) == 0) {
@@ -43,7 +63,7 @@ final class Texts {
                 }
             }
         });
-        return texts.toArray(new byte[0][]);
+        return texts;
     }
 
     static String nameOf(Enum<?> constant) {
@@ -51,6 +71,10 @@ final class Texts {
     }
 
     static Iterable<?> each(Object given) {
+        // The JVM is slow to find that an object is not an Iterable.
+        if (given instanceof String) {
+            return Collections.singleton(given);
+        }
         if (given instanceof Object[] array) {
             return Arrays.asList(array);
         }

@@ -37,16 +37,20 @@ record Values(List<Field> fields) {
 
     /** Runs one of the operations that core/receiver/README.md lists, on these values. */
     Values call(String operation) {
-        return call(operation, 0, 0);
+        return call(operation, 0);
     }
 
-    Values call(String operation, long verifier, long delivery) {
+    Values call(String operation, long verifier) {
         byte[][] input = new byte[2 * fields.size()][];
         for (int i = 0; i < fields.size(); i++) {
             input[2 * i] = Texts.bytes(fields.get(i).name);
             input[2 * i + 1] = fields.get(i).value;
         }
-        Texts output = new Texts(Native.receiverCall(Texts.of(operation), verifier, delivery, input));
+        return from(Native.receiverCall(Texts.of(operation), verifier, input));
+    }
+
+    static Values from(byte[][] namesAndValues) {
+        Texts output = new Texts(namesAndValues);
         List<Field> given = new ArrayList<>();
         while (output.hasNext()) {
             given.add(new Field(output.next(), output.nextBytes()));

@@ -13,16 +13,16 @@ public final class Verified {
     private final byte[] body;
     private final Map<String, ?> headers;
     /** Only a delivery has one. Its details are read from that when the first one is asked for. */
-    private final KeptResult result;
+    private final Accepted accepted;
     private final Connection transaction;
     private Values details;
     private Reply ownReply;
 
-    Verified(Verifier verifier, byte[] body, Map<String, ?> headers, long pointer) {
+    Verified(Verifier verifier, byte[] body, Map<String, ?> headers, Accepted accepted) {
         this.verifier = verifier;
         this.body = body;
         this.headers = headers;
-        this.result = KeptResult.keep(pointer);
+        this.accepted = accepted;
         this.transaction = null;
     }
 
@@ -30,7 +30,7 @@ public final class Verified {
         this.verifier = verifier;
         this.body = details.has("body") ? details.bytes("body") : body;
         this.headers = headers;
-        this.result = null;
+        this.accepted = null;
         this.details = details;
         this.transaction = transaction;
     }
@@ -166,7 +166,7 @@ public final class Verified {
     }
 
     boolean isDelivery() {
-        return result != null;
+        return accepted != null;
     }
 
     synchronized Values details() {
@@ -184,11 +184,8 @@ public final class Verified {
         if (!isDelivery()) {
             return List.of(this);
         }
-        Texts match = new Texts(result.use(Native::describeVerified));
-        Values shared = Values.of(
-                "secret_id", match.next(), "timestamp", match.next(), "timestamp_signed", match.next(), "skew", match.next());
-        List<Values> groups = result.use(pointer -> Values.of("body", body, "split", isWanted).call("events", 0, pointer))
-                .splitAt("event_key");
+        Values shared = accepted.match();
+        List<Values> groups = verifier.events(body, accepted, isWanted).splitAt("event_key");
         return groups.stream()
                 .skip(1)
                 .map(event -> new Verified(verifier, body, headers, event.and(groups.get(0), shared), null))

@@ -13,6 +13,8 @@ import java.util.Optional;
  */
 public final class Verifier implements AutoCloseable {
     private final Handle handle;
+    /** It is never closed, so that a delivery outlives {@link #close}. */
+    private final Handle nativeScheme;
     private final String scheme;
     private final long headerLengths;
     private final long maxBodySize;
@@ -39,6 +41,7 @@ public final class Verifier implements AutoCloseable {
         hasHandshake = described.nextFlag();
         needsCertificate = described.nextFlag();
         handle = new Handle(this, pointer, Native::freeVerifier);
+        nativeScheme = new Handle(this, Native.newScheme(pointer), Native::freeScheme);
     }
 
     /** Returns an authentic, fresh delivery. Do not change the body while you use the result. */
@@ -59,9 +62,9 @@ public final class Verifier implements AutoCloseable {
     private Verified verifyWith(byte[] body, Map<String, ?> headers, byte[][] request, boolean mayBeHandshake)
             throws VerificationException {
         Objects.requireNonNull(body, "body");
-        byte[][] pairs = Texts.ofHeaders(headers, headerLengths);
-        long result = handle.use(this, pointer -> Native.verify(pointer, body, pairs, request, mayBeHandshake));
-        return result == 0 ? null : new Verified(this, body, headers, result);
+        byte[] packed = Texts.packHeaders(headers, headerLengths);
+        byte[] verdict = handle.use(this, pointer -> Native.verify(pointer, body, packed, request, mayBeHandshake));
+        return verdict == null ? null : new Verified(this, body, headers, new Accepted(packed, request, verdict));
     }
 
     /** Explains why a request is rejected. It is for logs, never for the reply. */
@@ -160,6 +163,11 @@ public final class Verifier implements AutoCloseable {
     }
 
     Values call(String operation, Values values) {
-        return handle.use(this, pointer -> values.call(operation, pointer, 0));
+        return handle.use(this, pointer -> values.call(operation, pointer));
+    }
+
+    Values events(byte[] body, Accepted accepted, boolean split) {
+        return Values.from(
+                nativeScheme.use(this, pointer -> Native.events(pointer, body, accepted.headers(), accepted.request(), split)));
     }
 }

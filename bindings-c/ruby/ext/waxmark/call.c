@@ -2,7 +2,6 @@
 #include "native.h"
 
 #include <ruby/thread.h>
-#include <time.h>
 
 // Hashing this much takes some 40 microseconds, which is worth handing the interpreter's lock over for.
 enum { LARGE_BODY = 64 * 1024 };
@@ -70,14 +69,6 @@ void read_secrets(call *call, VALUE secrets) {
         waxmark_secrets_add(call->secrets, slice_of(rb_ary_entry(secret, 0)),
                             slice_of(rb_ary_entry(secret, 1)), NIL_P(expiry) ? NULL : &expires_at);
     }
-}
-
-// The library reads the system's clock itself, unless something such as travel_to has replaced Time.now.
-static VALUE replaced_clock(void) {
-    if (rb_method_basic_definition_p(CLASS_OF(rb_cTime), rb_intern("now"))) return Qnil;
-    // From Ruby 3.1, the real one is written in Ruby, and so looks replaced too.
-    VALUE seconds = rb_funcall(rb_funcall(rb_cTime, rb_intern("now"), 0), rb_intern("to_i"), 0);
-    return NUM2LL(seconds) == time(NULL) ? Qnil : seconds;
 }
 
 void read_context(call *call, VALUE context) {

@@ -63,4 +63,5 @@ RUBY_FUNC_EXPORTED void Init_native(void) {
     define_scheme_facts(define_verifier(native));
     define_signer(native);
     define_verified(waxmark);
+    remember_clock();
 }

@@ -48,6 +48,11 @@ void hash_body(call *call, void *(*work)(void *call));
         return run_call(self, arguments, work);                           \
     }
 
+// clock.c
+void remember_clock(void);
+// The time in seconds, or nil for the system's.
+VALUE replaced_clock(void);
+
 // headers.c. With no verifier, every header counts as the scheme's.
 typedef enum { SCHEME_HEADERS, ALL_HEADERS } header_choice;
 void read_headers(call *call, VALUE headers, const waxmark_verifier *verifier, header_choice choice);
