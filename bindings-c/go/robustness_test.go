@@ -67,6 +67,19 @@ func TestADeliveryOutlivesItsVerifier(t *testing.T) {
 	}
 }
 
+func TestADeliveryKeepsWhatWasVerified(t *testing.T) {
+	signer, _ := waxmark.NewSigner("github", secrets)
+	verifier, _ := waxmark.NewVerifier("github", secrets)
+	sent, _ := signer.Sign(body, nil, nil)
+	sent.Set("X-GitHub-Event", "push")
+	first, _ := verifier.Verify(body, sent, nil)
+	sent.Set("X-GitHub-Event", "fork")
+	second, _ := verifier.Verify(body, sent, nil)
+	if first.EventType() != "push" || second.EventType() != "fork" {
+		t.Error(first.EventType(), second.EventType())
+	}
+}
+
 func TestAClosedOrZeroSignerIsAnError(t *testing.T) {
 	closed, _ := waxmark.NewSigner("timestamped", secrets)
 	closed.Close()

@@ -24,6 +24,7 @@ static void null_handles_are_ignored(void) {
     waxmark_findings_free(NULL);
     waxmark_reply_free(NULL);
     waxmark_options_free(NULL);
+    waxmark_packed_scheme_free(NULL);
     waxmark_result_free(NULL);
     waxmark_secrets_free(NULL);
     waxmark_signature_free(NULL);
@@ -76,6 +77,8 @@ static void null_handles_fail_a_call(waxmark_result *result) {
         waxmark_signer_sign_delivery(NULL, NONE, NULL, 0, NULL, &signature, result),
         waxmark_check_certificate(DANGLING, result),
         waxmark_parse_form(DANGLING, &fields, result),
+        waxmark_packed_verify(NULL, NULL, 0, NULL, 0, NULL, true, result).status,
+        waxmark_packed_events(waxmark_packed_scheme_new(NULL), NONE, NONE, NULL, true, &fields, result),
         waxmark_verifier_new(scheme, NULL, NULL, &verifier, result),
         waxmark_verifier_new(scheme, secrets, NULL, NULL, result),
         waxmark_verifier_verify(NULL, NONE, NULL, 0, NULL, result),
@@ -127,6 +130,22 @@ static void impossible_slices_are_refused(waxmark_slice bad, waxmark_result *res
     waxmark_verifier_free(verifier);
 }
 
+static void packed_headers_that_are_cut_short_are_left_out(waxmark_result *result) {
+    static const char packed[] = "\x13\0\0\0\0\0\0\0X-Webhook-Signature\x50\0\0\0\0\0\0\0" SIGNATURE;
+    waxmark_verifier *verifier = verifier_of("timestamped", "new", NULL);
+    waxmark_context *context = context_at(NOW + 5);
+    waxmark_verdict verdict;
+    for (size_t size = 0; size < sizeof packed; size++) {
+        verdict = waxmark_packed_verify(verifier, BODY, strlen(BODY), packed, size, context, false, result);
+        CHECK(verdict.status == (size == sizeof packed - 1 ? WAXMARK_OK : WAXMARK_MISSING_SIGNATURE));
+    }
+    CHECK(is(verdict.secret_id, "new") && verdict.timestamp == NOW && verdict.skew == 5);
+    verdict = waxmark_packed_verify(verifier, NULL, 0, NULL, 5, context, false, result);
+    CHECK(verdict.status == WAXMARK_INVALID_ARGUMENT && !verdict.secret_id.data);
+    waxmark_context_free(context);
+    waxmark_verifier_free(verifier);
+}
+
 static void a_setters_mistake_fails_the_call(waxmark_slice bad, waxmark_status status) {
     waxmark_verifier *verifier = verifier_of("timestamped", "new", NULL), *other;
     waxmark_secrets *secrets = secrets_of("new", NULL);
@@ -156,6 +175,7 @@ int main(void) {
     null_handles_fail_a_call(NULL);
     null_handles_fail_a_call(result);
     null_with_size_zero_is_empty(result);
+    packed_headers_that_are_cut_short_are_left_out(result);
     impossible_slices_are_refused(DANGLING, result);
     impossible_slices_are_refused(NEGATIVE, result);
     a_setters_mistake_fails_the_call(DANGLING, WAXMARK_INVALID_ARGUMENT);

@@ -25,6 +25,16 @@ class RobustnessTest < Minitest::Test
     assert_raises(TypeError) { YAML.unsafe_load(verifier.to_yaml) }
   end
 
+  # Timecop does this as it is required.
+  def test_a_clock_that_was_replaced_before_the_gem_was_loaded_counts
+    program = <<~RUBY
+      def Time.now = at(1_700_000_005)
+      require "waxmark"
+      print Waxmark::Verifier.new("timestamped", #{SECRET.dump}).verify(#{BODY.dump}, #{headers(now: 1_700_000_000)}).skew
+    RUBY
+    assert_equal "5", IO.popen([RbConfig.ruby, "-e", program], &:read)
+  end
+
   def test_nothing_private_is_in_a_dump_or_an_error
     errors = [
       -> { Waxmark::Verifier.new("stripe", [SECRET, ""]) }, -> { Waxmark::Signer.new(SECRET, "stripe") },
