@@ -44,7 +44,10 @@ def ratio(case, above, below, least=0, most=float("inf")):
     if above not in FIGURES[case]:
         return ""
     value = FIGURES[case][above] / FIGURES[case][below]
-    return f"{value:.2f}" if least <= value <= most else f"**{value:.2f}**"
+    if least <= value <= most:
+        return f"{value:.2f}"
+    # Rounding must not show a miss as its target.
+    return f"**{min(value, least - 0.01) if value < least else max(value, most + 0.01):.2f}**"
 
 
 def verifying():
