@@ -7,6 +7,7 @@ import { createServer } from "node:http";
 import { connect } from "node:net";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
+import azure from "@azure/functions";
 import express from "express";
 import Fastify from "fastify";
 import {
@@ -20,7 +21,7 @@ import {
   Verifier,
 } from "waxmark";
 import { BODY, SECRET, signature, signed } from "./support/deliveries.js";
-import { inExpress, inFastify, inHono, overHttp } from "./support/frameworks.js";
+import { FRAMEWORKS, inExpress, inFastify, inHono, overHttp } from "./support/frameworks.js";
 
 const bare = [new Verifier("timestamped", SECRET), { handler() {} }];
 const HALF_A_REQUEST = [
@@ -137,6 +138,22 @@ test("Lambda: a load balancer is told that the body is text", async () => {
   assert.equal((await lambdaHandler(...bare)(event)).isBase64Encoded, false);
   const answering = lambdaHandler(bare[0], { handler: () => ({ statusCode: 202 }) });
   assert.deepEqual(await answering(event), { statusCode: 202, isBase64Encoded: false });
+});
+
+test("Azure: each way to answer with a failure keeps the event, and a row or a client's response is a value", async () => {
+  const statusesFor = async (answer) => {
+    const options = { store: new MemoryStore(), namespace: "orders", logger: null };
+    const receiver = new Receiver(bare[0], () => answer, options);
+    const { status } = await FRAMEWORKS.Azure(receiver)([BODY], signed());
+    return [status, (await receiver.inbox.stats()).waiting];
+  };
+  assert.deepEqual(await statusesFor({ status: 500 }), [500, 1]);
+  assert.deepEqual(await statusesFor({ status: 503, error: "down" }), [503, 1]);
+  assert.deepEqual(await statusesFor(new azure.HttpResponse({ status: 502 })), [502, 1]);
+  assert.deepEqual(await statusesFor(new Response(null, { status: 504 })), [504, 1]);
+  assert.deepEqual(await statusesFor(new Reply({ status: 204 })), [204, 0]);
+  assert.deepEqual(await statusesFor({ status: 201, data: {}, headers: {} }), [200, 0]);
+  assert.deepEqual(await statusesFor({ id: 1, status: "paid" }), [200, 0]);
 });
 
 test("a body in one-byte chunks takes memory in proportion to its size", () => {

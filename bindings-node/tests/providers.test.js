@@ -88,7 +88,7 @@ for (const [name, serve] of Object.entries(FRAMEWORKS)) {
 
     test("a mapped function gets the request, and fails only by the framework's own response", async () => {
       const handlers = {
-        "orders/create": () => ({ status: 404 }),
+        "orders/create": () => ({ id: 1, status: 404 }),
         "orders/paid": ({ request }) => {
           const topic = request.headers.get?.("x-shopify-topic") ?? request.headers["x-shopify-topic"];
           return answerIn(name, 422, topic);

@@ -1,3 +1,4 @@
+export { type AzureRequest, type AzureResponse, azureHandler } from "./adapters/azure.js";
 export { fastifyPlugin } from "./adapters/fastify.js";
 export { fetchHandler } from "./adapters/fetch.js";
 export { type LambdaEvent, type LambdaResult, lambdaHandler } from "./adapters/lambda.js";

@@ -5,10 +5,11 @@ import { createServer, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import azure from "@azure/functions";
 import express from "express";
 import Fastify from "fastify";
 import { Hono } from "hono";
-import { fastifyPlugin, fetchHandler, lambdaHandler, nodeHandler } from "waxmark";
+import { azureHandler, fastifyPlugin, fetchHandler, lambdaHandler, nodeHandler } from "waxmark";
 
 export async function overHttp(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -71,15 +72,28 @@ function asLambda(handle) {
   };
 }
 
+/** Azure's host reads the whole body first. Its package makes the request, and reads what the function returns. */
+function asAzure(handle) {
+  return async (chunks, headers, { path = "/webhooks", method = "POST" } = {}) => {
+    const body = { bytes: Buffer.concat(chunks.map((chunk) => Buffer.from(chunk))) };
+    const request = new azure.HttpRequest({ url: `https://shop.example${path}`, method, headers, body });
+    const result = await handle(request, new azure.InvocationContext());
+    const response = result instanceof azure.HttpResponse ? result : new azure.HttpResponse(result);
+    return { status: response.status, body: await response.text() };
+  };
+}
+
 export const FRAMEWORKS = {
   "node:http": (...settings) => overHttp(createServer(nodeHandler(...settings))),
   Express: (...settings) => inExpress(nodeHandler(...settings)),
   Fastify: (...settings) => inFastify(fastifyPlugin(...settings)),
   Hono: (...settings) => inHono(fetchHandler(...settings)),
+  Azure: (...settings) => asAzure(azureHandler(...settings)),
   Lambda: (...settings) => asLambda(lambdaHandler(...settings)),
 };
 
 /** How a handler in each framework gives its own response. */
 export function answerIn(framework, status, body) {
+  if (framework === "Azure") return { status, body };
   return framework === "Lambda" ? { statusCode: status, body } : new Response(body, { status });
 }

@@ -4,21 +4,19 @@
 
 import { app } from "@azure/functions";
 import pg from "pg";
-import { fetchHandler, Receiver, SqlStore, secretsFromEnv, Verifier } from "waxmark";
+import { azureHandler, Receiver, SqlStore, secretsFromEnv, Verifier } from "waxmark";
 
 const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL });
 
 const receiver = new Receiver(
   new Verifier("stripe", secretsFromEnv("STRIPE_SECRET")),
   {
-    // To fail, throw. Azure's `{ status: 500 }` is only a value here, so the event would count as done.
     "payment_intent.succeeded": async (event) => {
       await event.transaction.query("INSERT INTO orders VALUES ($1)", [event.json().data.object.id]);
     },
   },
   { store: new SqlStore(pool, { transactional: true }), namespace: "stripe" },
 );
-const endpoint = fetchHandler(receiver);
 
 app.http("stripe", {
   route: "webhooks/stripe",
@@ -26,12 +24,7 @@ app.http("stripe", {
   methods: ["GET", "POST"],
   // The signature proves who sent the request, so the URL needs no function key.
   authLevel: "anonymous",
-  async handler(request) {
-    const { url, method, headers } = request;
-    const body = request.body && (await request.arrayBuffer());
-    const response = await endpoint(new Request(url, { method, headers, body }));
-    return { status: response.status, headers: response.headers, body: await response.arrayBuffer() };
-  },
+  handler: azureHandler(receiver),
 });
 
 // Runs failed events again, each minute.
