@@ -110,7 +110,7 @@ func (c storeClient) finish(a attempt, session *session, workErr error) (Outcome
 	return Processed, nil
 }
 
-var errTransactionLost = errors.New(transactionLostMessage)
+var errTransactionLost error = transactionLostError{errors.New(transactionLostMessage)}
 
 func (a attempt) confirm(session *session) (Outcome, error) {
 	if a.afterEntry != nil {

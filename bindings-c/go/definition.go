@@ -141,7 +141,9 @@ var messages = map[string]string{
 }
 
 // Postgres is that database's Dialect.
-var Postgres = &Dialect{"postgres", true, map[string][]string{
+var Postgres = &postgresDialect
+
+var postgresDialect = Dialect{"postgres", true, map[string][]string{
 	"records": {"CREATE TABLE IF NOT EXISTS waxmark_events_v1 (event_key TEXT PRIMARY KEY, state TEXT NOT NULL, expires_at BIGINT)", "CREATE INDEX IF NOT EXISTS waxmark_events_v1_expiry ON waxmark_events_v1 (expires_at)"},
 
 	"inbox": {"CREATE TABLE IF NOT EXISTS waxmark_inbox_v1 (event_key TEXT NOT NULL PRIMARY KEY, namespace TEXT NOT NULL, delivery_key TEXT, stage TEXT NOT NULL, attempts INTEGER NOT NULL, received_at BIGINT NOT NULL, due_at BIGINT, busy_until BIGINT NOT NULL, error TEXT, summary TEXT NOT NULL, entry TEXT NOT NULL)", "CREATE INDEX IF NOT EXISTS waxmark_inbox_v1_order ON waxmark_inbox_v1 (namespace, received_at, event_key)"},
@@ -196,7 +198,9 @@ var Postgres = &Dialect{"postgres", true, map[string][]string{
 }}
 
 // MySQL is that database's Dialect.
-var MySQL = &Dialect{"mysql", false, map[string][]string{
+var MySQL = &mysqlDialect
+
+var mysqlDialect = Dialect{"mysql", false, map[string][]string{
 	"records": {"CREATE TABLE IF NOT EXISTS waxmark_events_v1 (event_key VARBINARY(512) PRIMARY KEY, state VARCHAR(64) NOT NULL, expires_at BIGINT, INDEX waxmark_events_v1_expiry (expires_at)) ENGINE = InnoDB"},
 
 	"inbox": {"CREATE TABLE IF NOT EXISTS waxmark_inbox_v1 (event_key VARBINARY(512) PRIMARY KEY, namespace VARBINARY(436) NOT NULL, delivery_key VARBINARY(512), stage VARCHAR(16) NOT NULL, attempts INTEGER NOT NULL, received_at BIGINT NOT NULL, due_at BIGINT, busy_until BIGINT NOT NULL, error TEXT, summary TEXT NOT NULL, entry LONGTEXT NOT NULL, INDEX waxmark_inbox_v1_order (namespace, received_at, event_key)) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4"},
@@ -255,7 +259,9 @@ var MySQL = &Dialect{"mysql", false, map[string][]string{
 }}
 
 // SQLite is that database's Dialect.
-var SQLite = &Dialect{"sqlite", true, map[string][]string{
+var SQLite = &sqliteDialect
+
+var sqliteDialect = Dialect{"sqlite", true, map[string][]string{
 	"records": {"CREATE TABLE IF NOT EXISTS waxmark_events_v1 (event_key TEXT PRIMARY KEY, state TEXT NOT NULL, expires_at BIGINT)", "CREATE INDEX IF NOT EXISTS waxmark_events_v1_expiry ON waxmark_events_v1 (expires_at)"},
 
 	"inbox": {"CREATE TABLE IF NOT EXISTS waxmark_inbox_v1 (event_key TEXT NOT NULL PRIMARY KEY, namespace TEXT NOT NULL, delivery_key TEXT, stage TEXT NOT NULL, attempts INTEGER NOT NULL, received_at BIGINT NOT NULL, due_at BIGINT, busy_until BIGINT NOT NULL, error TEXT, summary TEXT NOT NULL, entry TEXT NOT NULL)", "CREATE INDEX IF NOT EXISTS waxmark_inbox_v1_order ON waxmark_inbox_v1 (namespace, received_at, event_key)"},

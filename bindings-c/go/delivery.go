@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"log/slog"
 	"slices"
 )
 
@@ -26,7 +25,7 @@ func (r *Receiver) deliver(ctx context.Context, verified *Verified) (*Reply, err
 func (r *Receiver) plan(store storeClient, event *Verified) *job {
 	details := event.read()
 	if details.has("unsplit") {
-		store.report.log(slog.LevelWarn, messages["batch_not_split"], details, nil)
+		store.report.error("batch_not_split", details, nil)
 	}
 	planned := &job{receiver: r, store: store, event: event, handler: r.handlers.find(details)}
 	if planned.handler == nil && details.has("event_type") {
@@ -53,7 +52,7 @@ func (r *Receiver) plan(store storeClient, event *Verified) *job {
 	return planned
 }
 
-var errMissingType = errors.New(`the event has no type, and no handler is mapped to "*"`)
+var errMissingType error = missingTypeError{errors.New(`the event has no type, and no handler is mapped to "*"`)}
 
 func (r *Receiver) runJobs(store storeClient, jobs []*job) {
 	delivery := jobs[0].event.read()

@@ -33,12 +33,18 @@ func (e *VerificationError) observation() Observation {
 	return Observation{Kind: "verification", Code: string(e.Code), SecretID: e.SecretID, Skew: skew, Err: e}
 }
 
-// A ConfigError is a mistake in the scheme, a secret or an option. A request never causes one.
+// A ConfigError is a mistake in the scheme, a secret or an option. What a sender posts never causes one.
 type ConfigError struct {
 	Message string
 }
 
 func (e *ConfigError) Error() string { return e.Message }
+
+// An inbox entry names its error by type, so Waxmark's own have one each.
+type (
+	missingTypeError     struct{ error }
+	transactionLostError struct{ error }
+)
 
 // A panicError is the panic of one of the user's functions, with its stack.
 type panicError struct{ error }

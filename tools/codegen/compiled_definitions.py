@@ -88,9 +88,9 @@ def go(tables: Table, errors: list[Code]) -> str:
         for table in (dialect["create"], statements(dialect, "${}" if key == "postgres" else "?")):
             lines = entries("\t%s: {%s},", table, "\n\n")
             arguments.append(f"map[string][]string{{\n{lines}\n}}")
-        parts.append(
-            f"// {name} is that database's Dialect.\nvar {name} = &Dialect{{{', '.join(arguments)}}}\n"
-        )
+        # `go doc` prints an exported variable's value.
+        parts.append(f"// {name} is that database's Dialect.\nvar {name} = &{key}Dialect\n")
+        parts.append(f"var {key}Dialect = Dialect{{{', '.join(arguments)}}}\n")
     return "\n".join(parts)
 
 
