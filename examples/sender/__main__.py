@@ -97,7 +97,9 @@ def carry_out(outbox: Outbox, asked: argparse.Namespace) -> list[object]:
 def main() -> None:
     asked = parse_arguments()
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("sender").setLevel(logging.INFO)
+    # Waitress logs the address that it serves.
+    for name in ("sender", "waitress"):
+        logging.getLogger(name).setLevel(logging.INFO)
     key = os.environ.get("SENDER_KEY") or sys.exit(NO_KEY)
     database = os.environ.get("SENDER_DATABASE") or "sender.db"
     try:

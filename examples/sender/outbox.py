@@ -71,6 +71,7 @@ class Outbox:
         """The endpoint's attempts, newest first."""
         newest = "SELECT * FROM attempts WHERE endpoint = :id ORDER BY at DESC LIMIT :limit"
         with self.engine.connect() as connection:
+            _require_endpoint(connection, endpoint)
             return run(connection, newest, id=endpoint, limit=limit).all()
 
     def undelivered(self, endpoint: int) -> Sequence[Row[Any]]:
@@ -78,6 +79,7 @@ class Outbox:
             SELECT id AS event, state, failures, due_at FROM events
             WHERE state IN ('waiting', 'held', 'failed') AND endpoint = :id ORDER BY due_at"""
         with self.engine.connect() as connection:
+            _require_endpoint(connection, endpoint)
             return run(connection, find, id=endpoint).all()
 
     def schedule(self, connection: Connection, endpoint: int, event_id: str, delay: float = 0) -> None:
@@ -114,6 +116,11 @@ class Outbox:
             options["delay_seconds"] = delay
         self.queue.enqueue_in_transaction(connection, options, job)
         return job
+
+
+def _require_endpoint(connection: Connection, endpoint: int) -> None:
+    if not run(connection, "SELECT 1 FROM endpoints WHERE id = :id", id=endpoint).all():
+        raise LookupError("there is no such endpoint")
 
 
 def event_of(job: str) -> str:

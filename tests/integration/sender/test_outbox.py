@@ -40,6 +40,9 @@ def test_a_refused_event_leaves_no_job(outbox, endpoints):
         outbox.enqueue(endpoint, {"event_id": None})
     with pytest.raises(LookupError):
         outbox.enqueue(endpoint + 1, EVENT)
+    for read in (outbox.history, outbox.undelivered):
+        with pytest.raises(LookupError, match="no such endpoint"):
+            read(endpoint + 1)
     with pytest.raises(LookupError):
         outbox.resend("evt_unknown")
     with pytest.raises(LookupError):
