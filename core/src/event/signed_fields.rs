@@ -2,7 +2,7 @@
 
 use super::Event;
 use crate::{
-    Body, json,
+    Body, json, parse_form,
     request::Value,
     scheme::{Part, Role},
 };
@@ -29,6 +29,11 @@ impl Event<'_> {
         let Some(content) = self.content(body) else { return Vec::new() };
         let rules = self.rules();
         let mut fields = content.form;
+        // In a GET, the form is the query.
+        if body.size() == 0 && rules.signed.url.as_ref().is_some_and(|rule| rule.takes_query) {
+            fields = parse_form(self.context().query_string().as_bytes());
+            fields.sort_unstable();
+        }
         let claims =
             content.token.as_ref().and_then(|token| json::members(&token.claims)).unwrap_or_default();
         fields.extend(

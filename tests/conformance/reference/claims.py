@@ -153,7 +153,8 @@ def twilio(body, headers, url):
         require(body_hash == hashlib.sha256(body).hexdigest(), "signature_mismatch")
         event = partly_signed(messages[:1], {}) | {"body_signed": True}
     else:
-        event = partly_signed(messages[:1], dict(signed_fields.form_of(body)))
+        fields = signed_fields.form_of(body) if body else sorted(signed_fields.form_of(parts.query))
+        event = partly_signed(messages[:1], dict(fields))
     return Claim([(signatures, messages)], event)
 
 

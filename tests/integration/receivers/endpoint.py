@@ -105,7 +105,7 @@ class Endpoint:
             self.next_steps["handler"].append(steps)
         try:
             path = f"/webhooks?{query}" if query else "/webhooks"
-            return self.request("POST", path, delivery.body, headers, **changes)
+            return self.request(delivery.call.get("method", "POST"), path, delivery.body, headers, **changes)
         finally:
             if steps:
                 self.next_steps["handler"].clear()

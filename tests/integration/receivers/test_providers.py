@@ -32,6 +32,24 @@ def test_a_twilio_caller_who_presses_1_twice_is_heard_twice(endpoint):
     assert len(endpoint.runs()) == 2
 
 
+def twilio_get(query):
+    return signed("twilio", b"", url=f"{TWILIO_URL}?{query}").called_with(method="GET", query=query)
+
+
+def test_a_twilio_caller_is_heard_twice_by_get_too(endpoint):
+    endpoint.configure(scheme="twilio", url=TWILIO_URL)
+    for _ in range(2):
+        assert succeeds(endpoint.deliver(twilio_get("CallSid=CA1&Digits=1")))
+    assert len(endpoint.runs()) == 2
+
+
+def test_a_twilio_get_keeps_its_parameters_in_the_inbox(endpoint):
+    endpoint.configure(scheme="twilio", url=TWILIO_URL)
+    assert endpoint.deliver(twilio_get("MessageSid=SM1&To=%2B15550100"), RAISE).status == 500
+    endpoint.steps["handler"] = ["field To"]
+    assert (endpoint.retry(), endpoint.values_read()) == ({"processed": 1}, ["+15550100"])
+
+
 def test_twilio_signs_its_url_without_the_password_and_the_port(endpoint):
     endpoint.configure(scheme="twilio", url="https://u:p@shop.example:8443/voice")
     assert succeeds(endpoint.deliver(signed("twilio", b"CallSid=CA1", url=TWILIO_URL).header(*FORM)))
