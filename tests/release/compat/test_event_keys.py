@@ -10,8 +10,10 @@ from releases import RELEASES, files, read
 from waxmark import Receiver, Secret, Verifier
 from waxmark.stores import SqliteStore
 
-# The schemes whose keys merged separate events. The changelog lists each.
-CHANGED = {"50b57dc": {"sentry"}, "026bf42": {"sentry", "recurly"}}
+# Of Twilio's deliveries, only a voice request with no idempotency token has lost its key.
+VOICE_REQUEST = "twilio: a GET"
+# The schemes and cases whose keys merged separate events. The changelog lists each.
+CHANGED = {"50b57dc": {"sentry"}, "026bf42": {"sentry", "recurly", VOICE_REQUEST}}
 CONTEXT = ("now", "url", "method", "query")
 
 
@@ -56,5 +58,6 @@ def test_a_recorded_event_is_a_duplicate(release, tmp_path):
         database.execute("CREATE TABLE waxmark_events_v1 (event_key PRIMARY KEY, state, expires_at)")
     cases = recorded_deliveries(release)
     assert len(cases) > 100
-    run_again = {case["scheme"] for case in cases if outcome_after_the_upgrade(case, path) != "duplicate"}
-    assert run_again == CHANGED[release]
+    run_again = [case for case in cases if outcome_after_the_upgrade(case, path) != "duplicate"]
+    changed = {case["name"] if case["scheme"] == "twilio" else case["scheme"] for case in run_again}
+    assert changed == CHANGED[release]
