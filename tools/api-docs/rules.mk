@@ -43,7 +43,7 @@ reference-go: install-go
 
 reference-java: java-tools
 	rm -rf $(REFERENCE)/java
-	javadoc -quiet -Xdoclint:all,-missing -notimestamp -cp $(SERVLET_API) -sourcepath bindings-c/java/src \
+	javadoc -quiet -Xdoclint:all,-missing -notimestamp -cp $(SERVLET_API):$(SPRING) -sourcepath bindings-c/java/src \
 		-subpackages waxmark -d $(REFERENCE)/java
 
 reference-rust:
