@@ -108,7 +108,7 @@ class PostgresTest < Minitest::Test
   def test_a_pool_that_picks_a_tenant_at_checkout
     tenants = %w[acme globex]
     tenants.each do |tenant|
-      other.execute("DROP SCHEMA IF EXISTS #{tenant} CASCADE; CREATE SCHEMA #{tenant}")
+      other.execute("CREATE SCHEMA #{tenant}")
       other.execute("CREATE TABLE #{tenant}.ruby_orders (id BIGSERIAL PRIMARY KEY, name TEXT)")
     end
     Order.connection.class.set_callback(:checkout, :after) do |connection|
@@ -119,6 +119,9 @@ class PostgresTest < Minitest::Test
     end
     assert_equal [%i[processed duplicate]] * 2, requests.map(&:value)
     assert_equal tenants, tenants.flat_map { other.select_values("SELECT name FROM #{_1}.ruby_orders") }
+  ensure
+    # Rails 7.1 and later would write them into another test's db/schema.rb.
+    tenants.each { other.execute("DROP SCHEMA IF EXISTS #{_1} CASCADE") }
   end
 
   def test_a_migration_fails_one_attempt_only

@@ -42,7 +42,8 @@ module Waxmark
       return whole(time) unless defined?(Date) && time.is_a?(Date)
       raise ConfigError, "a Date has no time zone: pass a Time or Unix seconds" unless time.is_a?(DateTime)
 
-      whole(time.to_time.to_i)
+      # Rails 7.2 warns of each to_time.
+      whole(time.strftime("%s").to_i)
     end
 
     # A number that cannot be is passed on as one that the core refuses in its own words.
