@@ -73,7 +73,7 @@ def test_braintree(kind):
 def test_twilio_forms():
     for rng in generators("twilio"):
         token, query = rng.randbytes(16).hex(), urlencode({"note": text(rng, 9)})
-        form = {f"N{text(rng, 4)}": text(rng, 40) for _ in range(rng.randrange(9))}
+        form = {f"N{text(rng, 4)}": text(rng, 40) for _ in range(rng.randrange(1, 9))}
         validator, verifier = RequestValidator(token), Verifier("twilio", token)
         ours = Signer("twilio", token).sign_delivery(urlencode(form), url=URL, query=query)
         assert validator.validate(f"{URL}?{query}", form, ours.headers["X-Twilio-Signature"])
@@ -83,6 +83,17 @@ def test_twilio_forms():
         assert verifier.verify(urlencode(form), theirs, url=URL, query=query).signed_fields == form
         with pytest.raises(VerificationError):
             verifier.verify(urlencode(form | {"Added": "1"}), theirs, url=URL, query=query)
+
+
+def test_twilio_get():
+    for rng in generators("twilio get"):
+        token = rng.randbytes(16).hex()
+        fields = {f"N{text(rng, 4)}": text(rng, 40) for _ in range(rng.randrange(1, 9))}
+        url = f"{URL}?{urlencode(fields)}"
+        theirs = {"X-Twilio-Signature": RequestValidator(token).compute_signature(url, {})}
+        assert Verifier("twilio", token).verify(b"", theirs, url=url).signed_fields == fields
+        with pytest.raises(VerificationError):
+            Verifier("twilio", token).verify(b"", theirs, url=f"{url}&Added=1")
 
 
 def test_twilio_json():
