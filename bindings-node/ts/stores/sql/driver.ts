@@ -29,6 +29,8 @@ export interface Driver<Transaction = unknown> extends Omit<SqlDriver<Transactio
   pool?: { owner: object; size: number };
   /** True where a handler has no way to commit. */
   cannotCommit?: boolean;
+  /** Runs the work in a savepoint of the ORM's own, where the guard cannot be sent as SQL. */
+  savepoint?(transaction: Transaction, work: (inner: Transaction) => Promise<void>): Promise<void>;
   isInTransaction?(): boolean;
 }
 

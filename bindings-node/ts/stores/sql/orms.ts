@@ -27,6 +27,16 @@ type PrismaTransaction<Client> = Omit<Client, "$connect" | "$disconnect" | "$on"
 /** Prisma would end a handler's transaction after 5 seconds. The receiver has its own timeout for the rest. */
 const PRISMA_LIMITS = { maxWait: 60_000, timeout: 86_400_000 };
 
+/** Prisma prepares all raw SQL, and MySQL cannot prepare a savepoint. */
+function nestedInPrisma(
+  transaction: PrismaClientLike,
+  work: (inner: PrismaClientLike) => Promise<void>,
+): Promise<void> {
+  if (!hasMethods(transaction, "$transaction"))
+    throw new ConfigError("on MySQL and MariaDB, PrismaStore needs Prisma 7.5 or later");
+  return Object(transaction).$transaction(work);
+}
+
 /** A handler's `event.transaction` is Prisma's own `tx`. */
 export class PrismaStore<Client extends PrismaClientLike> extends SqlStore<
   SqlDriver<PrismaTransaction<Client>>,
@@ -43,6 +53,7 @@ export class PrismaStore<Client extends PrismaClientLike> extends SqlStore<
       dialect,
       pool: { owner: prisma, size: poolSize },
       transaction: (work) => Object(prisma).$transaction(work, PRISMA_LIMITS),
+      ...(dialect === "mysql" && { savepoint: nestedInPrisma }),
       execute: async (transaction, sql, values, reads) =>
         reads
           ? { rows: (await transaction.$queryRawUnsafe(sql, ...values)) as unknown[] }

@@ -102,19 +102,30 @@ export class SqlStore<
   }
 
   async #runHandler(job: Job, run: Run, transaction: unknown): Promise<void> {
-    const isGuarded = !this.#driver.cannotCommit;
     await run("beforeHandler");
-    if (isGuarded) await run("guard");
-    await new Handle(transaction).lendTo(job.work as NonNullable<Job["work"]>);
+    let hasReturned = false;
     try {
-      if (isGuarded) await run("unguard");
+      await this.#guarded(run, transaction, async (lent) => {
+        await new Handle(lent).lendTo(job.work as NonNullable<Job["work"]>);
+        hasReturned = true;
+      });
     } catch (cause) {
+      if (!hasReturned) throw cause;
       // PostgreSQL's guard refuses a commit. Elsewhere, the claim is still there only if the handler committed.
       if (this.dialect === "postgres" || !(await holdsClaim(job, run).catch(() => false))) {
         throw new TransactionLostError(ERRORS.transactionLost, { cause });
       }
       job.report("earlyCommit");
     }
+  }
+
+  /** Fails after the work, if the work ended the transaction. */
+  async #guarded(run: Run, transaction: unknown, work: (lent: unknown) => Promise<void>): Promise<void> {
+    if (this.#driver.cannotCommit) return work(transaction);
+    if (this.#driver.savepoint) return this.#driver.savepoint(transaction, work);
+    await run("guard");
+    await work(transaction);
+    await run("unguard");
   }
 
   /** A handler that committed and then failed has left its claim behind. If this fails, it lapses with its lease. */
