@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import psycopg
 import psycopg_pool
@@ -144,7 +144,11 @@ def test_a_sqlite_handler_cannot_commit_early(database):
         with pytest.raises(ConfigError, match="executescript"):
             connection.executescript(INSERT)
         with pytest.raises(sqlite3.DatabaseError, match="not authorized"):
-            connection.cursor().executescript(INSERT)
+            connection.execute("COMMIT")
+        # Python 3.10 runs the script in the transaction. Later versions try to commit first.
+        with suppress(sqlite3.DatabaseError):
+            connection.cursor().executescript("SELECT 1")
+        assert connection.in_transaction
 
     assert_exactly_once(database, own_store(database, transactional=True), write)
 
