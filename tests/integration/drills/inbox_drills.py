@@ -72,6 +72,9 @@ class NoRetries(InboxDrill):
         # The database itself notes each entry, since a drainer soon deletes it.
         self.database.execute("CREATE TABLE arrivals (summary TEXT)", "INSERT INTO arrivals VALUES ('evt_0')")
         self.database.on_insert("waxmark_inbox_v1", "INSERT INTO arrivals VALUES (NEW.summary)")
+        # The next order is refused. On MariaDB, that would end the handler before it could be killed.
+        with suppress(*ERRORS):
+            self.database.execute("INSERT INTO orders (event_id, attempt) VALUES ('refused', 0)")
         # Chance may spare a small drill, so one event is sure to lose both a worker and a drainer.
         self.kill_in_handler(self.events[1], pause=2)
         with self.draining():

@@ -91,7 +91,8 @@ class Mysql(Sql):
 
     def connect(self):
         address = {"host": "127.0.0.1", "port": self.port, "user": "waxmark", "database": self.database}
-        return pymysql.connect(**address, autocommit=True, ssl_disabled=True)
+        standard_concat = "SET sql_mode = CONCAT(@@sql_mode, ',PIPES_AS_CONCAT')"
+        return pymysql.connect(**address, autocommit=True, ssl_disabled=True, init_command=standard_concat)
 
 
 class Sqlite(Sql):

@@ -17,7 +17,12 @@ def test_a_namespace_must_be_a_name(endpoint, namespace):
 @needs("mysql")
 def test_mysql_refuses_a_namespace_that_it_would_cut(endpoint):
     assert endpoint.deliver("A", namespace=endpoint.test.ljust(436, "n")).status == 200
-    assert_refused(endpoint, "436", namespace="n" * 437)
+    if "learns_dialect_late" in endpoint.store.traits:
+        assert endpoint.deliver("B", namespace="n" * 437).status >= 500
+        assert endpoint.logged("436")
+        assert endpoint.runs() == ["A"]
+    else:
+        assert_refused(endpoint, "436", namespace="n" * 437)
 
 
 @pytest.mark.parametrize("name", ["lease", "retention"])

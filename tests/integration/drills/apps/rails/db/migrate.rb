@@ -6,7 +6,7 @@ ActiveRecord::Schema.define do
   create_table :orders do |table|
     table.string :event_id
     table.integer :attempt
-    table.timestamps
+    table.timestamps null: true
   end
 
   create_table :delayed_jobs do |table|
