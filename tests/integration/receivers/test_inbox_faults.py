@@ -89,7 +89,7 @@ COPY_ENTRY = """
 INSERT INTO waxmark_inbox_v1
 WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count})
 SELECT substr(event_key, 1, length(event_key) - 8) || (10000000 + n), namespace, NULL, stage, attempts,
-received_at - n / 300, CASE WHEN n / {step} * {step} = n THEN 1 ELSE due_at END, 0, error, summary, entry
+received_at - n / 300, CASE WHEN n IN {due} THEN 1 ELSE due_at END, 0, error, summary, entry
 FROM waxmark_inbox_v1, numbers WHERE event_key = ?"""
 
 
@@ -100,9 +100,8 @@ def large_inbox(endpoint, pytestconfig):
     endpoint.patience += count / 100
     endpoint.deliver("A", RAISE)
     endpoint.edit_entries(due_at=now() + DAY)
-    endpoint.database.query(
-        COPY_ENTRY.format(count=count, step=count // 10), endpoint.record_key(key_of("A"))
-    )
+    due = tuple(count * tenth // 10 for tenth in range(1, 11))
+    endpoint.database.query(COPY_ENTRY.format(count=count, due=due), endpoint.record_key(key_of("A")))
     yield count + 1
     endpoint.database.query("DELETE FROM waxmark_inbox_v1 WHERE namespace = ?", endpoint.test)
 
