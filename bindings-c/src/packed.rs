@@ -118,8 +118,8 @@ pub unsafe extern "C" fn waxmark_packed_events(
         let (body, headers) = unsafe { (body.bytes("body")?, unpack(headers.bytes("headers")?)) };
         Context::with_core(context, |context| {
             let event = scheme.event_of(headers).at(context);
-            let flag: &[u8] = if split { b"1" } else { b"0" };
-            let input = Input(&[(b"split", flag)]);
+            let values: [(&[u8], &[u8]); 1] = [(b"split", if split { b"1" } else { b"0" })];
+            let input = Input(&values);
             Ok(receiver::call("events", Subject::Delivery(&event, body.into()), input)?.0.into())
         })
     };
