@@ -90,7 +90,8 @@ def test_an_observer_sees_the_verification_and_the_outcome(endpoint):
     assert endpoint.deliver(event("A", age=100)) == PROCESSED
     [verification], [outcome] = endpoint.journal("verification"), endpoint.journal("outcome")
     assert {"scheme": "timestamped", "code": "ok", "secret_id": "new"}.items() <= verification.items()
-    assert 100 <= float(verification["skew"]) < 200
+    # C's `time` can be some milliseconds behind the clock that signed.
+    assert 99 <= float(verification["skew"]) < 200
     names = {"code": "processed", "namespace": endpoint.test, "event_id": "evt_A", "event_type": "order.paid"}
     assert names.items() <= outcome.items()
 
