@@ -2,10 +2,11 @@
 
 import multiprocessing
 import sqlite3
+import sys
 import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext
 
 import psycopg
 import psycopg_pool
@@ -137,16 +138,19 @@ def test_a_users_own_sql_store(database):
 
 @on("sqlite")
 def test_a_sqlite_handler_cannot_commit_early(database):
+    def refused():
+        return pytest.raises(sqlite3.DatabaseError, match="not authorized")
+
     def write(connection):
         with connection:
             connection.execute(INSERT)
         connection.commit()
         with pytest.raises(ConfigError, match="executescript"):
             connection.executescript(INSERT)
-        with pytest.raises(sqlite3.DatabaseError, match="not authorized"):
+        with refused():
             connection.execute("COMMIT")
         # Python 3.10 runs the script in the transaction. Later versions try to commit first.
-        with suppress(sqlite3.DatabaseError):
+        with refused() if sys.version_info >= (3, 11) else nullcontext():
             connection.cursor().executescript("SELECT 1")
         assert connection.in_transaction
 

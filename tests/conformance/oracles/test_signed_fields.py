@@ -72,15 +72,17 @@ def test_braintree(kind):
 
 def test_twilio_forms():
     for rng in generators("twilio"):
-        token, query = rng.randbytes(16).hex(), urlencode({"note": text(rng, 9)})
-        form = {f"N{text(rng, 4)}": text(rng, 40) for _ in range(rng.randrange(1, 9))}
+        token, parameters = rng.randbytes(16).hex(), {"note": text(rng, 9)}
+        query = urlencode(parameters)
+        form = {f"N{text(rng, 4)}": text(rng, 40) for _ in range(rng.randrange(9))}
         validator, verifier = RequestValidator(token), Verifier("twilio", token)
         ours = Signer("twilio", token).sign_delivery(urlencode(form), url=URL, query=query)
         assert validator.validate(f"{URL}?{query}", form, ours.headers["X-Twilio-Signature"])
 
         called = rng.choice([URL, URL.replace("example", "example:443")])
         theirs = {"X-Twilio-Signature": validator.compute_signature(f"{called}?{query}", form)}
-        assert verifier.verify(urlencode(form), theirs, url=URL, query=query).signed_fields == form
+        verified = verifier.verify(urlencode(form), theirs, url=URL, query=query)
+        assert verified.signed_fields == (form or parameters)
         with pytest.raises(VerificationError):
             verifier.verify(urlencode(form | {"Added": "1"}), theirs, url=URL, query=query)
 
